@@ -1,0 +1,78 @@
+import { clsx } from "clsx";
+import { OctagonPause, UserX, WifiOff, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { ButtonLink } from "@/components/ui/button";
+import { plural } from "@/components/ui/format";
+import { usePerson } from "@/components/ui/person";
+import { SafeText } from "@/components/ui/safe-text";
+import { Time } from "@/components/ui/time";
+import { TONES, type Tone } from "@/components/ui/tone";
+import { hasRole } from "@/lib/contract/roles";
+import { LiftHalt, scopeOf } from "./halt";
+import { useCounts, useHalts } from "./queries";
+import type { Connection } from "./use-live";
+
+interface BannerProps {
+  tone: Tone;
+  icon: LucideIcon;
+  action?: ReactNode;
+  children: ReactNode;
+}
+
+function Banner({ tone, icon: Icon, action, children }: BannerProps) {
+  return (
+    <div
+      role="alert"
+      className={clsx(
+        "flex min-h-10 items-center gap-2.5 border-b px-4 py-1.5 md:px-6",
+        TONES[tone].soft,
+      )}
+    >
+      <Icon className="size-4 shrink-0" />
+      <p className="min-w-0 flex-1 wrap-anywhere">{children}</p>
+      {action}
+    </div>
+  );
+}
+
+export function Banners({ connection }: { connection: Connection }) {
+  const { role } = usePerson();
+  const halts = useHalts().data ?? [];
+  const noReviewer = useCounts().data?.noReviewer ?? 0;
+  return (
+    <aside aria-label="Alerts" className="max-h-[35dvh] shrink-0 overflow-y-auto empty:hidden">
+      {connection === "down" && (
+        <Banner tone="stopped" icon={WifiOff}>
+          <strong className="font-semibold">The connection is down.</strong> What you see may be out
+          of date. Reconnecting…
+        </Banner>
+      )}
+      {halts.map((halt) => (
+        <Banner
+          key={halt.id}
+          tone="stopped"
+          icon={OctagonPause}
+          action={hasRole(role, "reviewer") && <LiftHalt halt={halt} />}
+        >
+          <strong className="font-semibold">
+            <SafeText text={scopeOf(halt)} /> is halted.
+          </strong>{" "}
+          <SafeText text={halt.by} />, <Time at={halt.at} />: “<SafeText text={halt.comment} />”
+        </Banner>
+      ))}
+      {role === "admin" && noReviewer > 0 && (
+        <Banner
+          tone="waiting"
+          icon={UserX}
+          action={
+            <ButtonLink size="sm" href="/settings">
+              Add reviewers
+            </ButtonLink>
+          }
+        >
+          Too few people are entitled to approve {plural(noReviewer, "waiting action")}.
+        </Banner>
+      )}
+    </aside>
+  );
+}

@@ -1,0 +1,88 @@
+import { clsx } from "clsx";
+import {
+  Activity,
+  Ban,
+  CircleHelp,
+  Inbox,
+  LayoutDashboard,
+  ScrollText,
+  Search,
+  Settings,
+  Waypoints,
+  type LucideIcon,
+} from "lucide-react";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import { formatCount } from "@/components/ui/format";
+import type { WorkQueue } from "@/lib/contract/console";
+import { useCounts } from "./queries";
+
+interface Destination {
+  href: string;
+  label: string;
+  icon: LucideIcon;
+  queue?: WorkQueue;
+  startsGroup?: boolean;
+}
+
+/** The number keys go to these, in this order. */
+export const DESTINATIONS: Destination[] = [
+  { href: "/", label: "Overview", icon: LayoutDashboard },
+  { href: "/approvals", label: "Approvals", icon: Inbox, queue: "approvals", startsGroup: true },
+  { href: "/running", label: "Running", icon: Activity, queue: "running" },
+  { href: "/blocked", label: "Blocked", icon: Ban, queue: "blocked" },
+  { href: "/unverified", label: "Unverified", icon: CircleHelp, queue: "unverified" },
+  { href: "/actions", label: "Actions", icon: Search, startsGroup: true },
+  { href: "/runs", label: "Runs", icon: Waypoints },
+  { href: "/policy", label: "Policy", icon: ScrollText, startsGroup: true },
+  { href: "/settings", label: "Settings", icon: Settings },
+];
+
+const CALLS_FOR_A_PERSON: Partial<Record<WorkQueue, string>> = {
+  approvals: "bg-waiting-soft text-waiting",
+  unverified: "bg-doubt-soft text-doubt",
+};
+
+const reveal = (link: HTMLElement | null) => {
+  const bar = link?.parentElement;
+  if (link && bar) bar.scrollLeft = link.offsetLeft - (bar.clientWidth - link.clientWidth) / 2;
+};
+
+export function Navigation() {
+  const section = `/${usePathname().split("/")[1] ?? ""}`;
+  const counts = useCounts().data;
+  return (
+    <nav
+      aria-label="Main"
+      className="relative order-last flex w-full gap-0.5 overflow-x-auto px-2 pb-2 md:order-none md:flex-1 md:flex-col md:pt-1"
+    >
+      {DESTINATIONS.map(({ href, label, icon: Icon, queue, startsGroup }) => (
+        <Link
+          key={href}
+          href={href}
+          prefetch={false}
+          ref={href === section ? reveal : undefined}
+          aria-current={href === section ? "page" : undefined}
+          className={clsx(
+            "flex h-9 shrink-0 items-center gap-2 rounded-md px-2 font-medium -outline-offset-2 md:h-8",
+            href === section ? "bg-sunken text-ink" : "text-muted hover:bg-sunken hover:text-ink",
+            startsGroup && "md:mt-3",
+          )}
+        >
+          <Icon className="hidden size-4 md:block" />
+          {label}
+          {queue && counts && counts[queue] > 0 && (
+            <span
+              className={clsx(
+                "ml-auto rounded px-1.5 text-xs leading-5",
+                CALLS_FOR_A_PERSON[queue],
+              )}
+            >
+              {formatCount(counts[queue])}
+            </span>
+          )}
+        </Link>
+      ))}
+    </nav>
+  );
+}

@@ -1,0 +1,108 @@
+"use client";
+import { clsx } from "clsx";
+import { X } from "lucide-react";
+import {
+  useId,
+  useLayoutEffect,
+  useRef,
+  type FormEvent,
+  type KeyboardEvent,
+  type ReactNode,
+} from "react";
+import { Button } from "./button";
+import { ErrorNotice } from "./notice";
+
+interface DialogProps {
+  title: ReactNode;
+  onClose: () => void;
+  wide?: boolean;
+  children: ReactNode;
+}
+
+/** Open for as long as it is rendered. The focus goes to `data-autofocus`, or else the first field. */
+export function Dialog({ title, onClose, wide, children }: DialogProps) {
+  const ref = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    const find = (selector: string) => dialog?.querySelector<HTMLElement>(selector);
+    (find("[data-autofocus]") ?? find("input, textarea, select") ?? find("[type=submit]"))?.focus();
+    return () => dialog?.close();
+  }, []);
+
+  return (
+    <dialog
+      ref={ref}
+      aria-labelledby={titleId}
+      onCancel={onClose}
+      className={clsx(
+        "card m-auto max-h-[90dvh] w-[calc(100vw-1.5rem)] text-left font-normal whitespace-normal text-ink shadow-2xl backdrop:bg-[#0008]",
+        wide ? "max-w-4xl" : "max-w-lg",
+      )}
+    >
+      <div className="flex items-start justify-between gap-3 px-5 pt-4">
+        <h2 id={titleId} className="min-w-0 text-base font-semibold wrap-anywhere">
+          {title}
+        </h2>
+        <Button variant="ghost" size="sm" aria-label="Close" onClick={onClose}>
+          <X />
+        </Button>
+      </div>
+      <div className="px-5 pt-3 pb-5">{children}</div>
+    </dialog>
+  );
+}
+
+interface FormDialogProps extends DialogProps {
+  submit: string;
+  onSubmit: (form: FormData) => void;
+  danger?: boolean;
+  busy?: boolean;
+  disabled?: boolean;
+  error?: Error | null;
+}
+
+/** A dialog around a form. Ctrl or ⌘ with Enter submits it from any field. */
+export function FormDialog({
+  submit,
+  onSubmit,
+  danger,
+  busy,
+  disabled,
+  error,
+  children,
+  ...dialog
+}: FormDialogProps) {
+  function send(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault();
+    if (!busy && !disabled) onSubmit(new FormData(event.currentTarget));
+  }
+
+  function sendByKey(event: KeyboardEvent<HTMLFormElement>) {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    event.currentTarget.requestSubmit();
+  }
+
+  return (
+    <Dialog {...dialog}>
+      <form onSubmit={send} onKeyDown={sendByKey} className="flex flex-col gap-3">
+        {children}
+        <ErrorNotice error={error} />
+        <div className="flex justify-end gap-2 pt-1">
+          <Button onClick={dialog.onClose}>Go back</Button>
+          <Button
+            type="submit"
+            variant={danger ? "danger" : "primary"}
+            busy={busy}
+            disabled={disabled}
+          >
+            {submit}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

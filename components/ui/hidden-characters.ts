@@ -1,0 +1,23 @@
+// Controls, format characters (zero widths, direction overrides, tags), whatever else Unicode says
+// may be drawn as nothing, every space but the plain one, and the blank Braille pattern.
+const HIDDEN = /(?![ \n])([\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/gu;
+
+const hex = (code: number) => code.toString(16).toUpperCase().padStart(4, "0");
+
+/** Splits text so that every piece at an odd index is one hidden character. */
+export const splitAtHidden = (text: string): string[] => text.split(HIDDEN);
+
+export const markOf = (character: string): string => `U+${hex(character.codePointAt(0) ?? 0)}`;
+
+/** For places that take only a string, such as an attribute. */
+export const withMarks = (text: string): string =>
+  text.replace(HIDDEN, (character) => `[${markOf(character)}]`);
+
+/** Indented JSON with the hidden characters as escapes, so it still parses to the same value. */
+export const visibleJson = (value: unknown): string =>
+  JSON.stringify(value, null, 2).replace(HIDDEN, (character) =>
+    character
+      .split("")
+      .map((unit) => `\\u${hex(unit.charCodeAt(0))}`)
+      .join(""),
+  );

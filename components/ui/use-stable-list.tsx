@@ -1,0 +1,53 @@
+"use client";
+import { ArrowUp } from "lucide-react";
+import { useEffect, useState } from "react";
+import { Button } from "./button";
+import { formatCount } from "./format";
+import { mergeRows, type StableRow } from "./stable-list";
+
+const LINGER_MS = 1200;
+
+const isPointedAt = () =>
+  matchMedia("(hover: hover)").matches && document.querySelector("[data-stable]:hover") !== null;
+
+/**
+ * A live list whose rows do not move under the pointer. `items` must keep its identity between
+ * renders, as a query's data does. Mark the list's element with `data-stable`, and give the
+ * component a `key` that changes with the filters.
+ */
+export function useStableList<T>(items: T[], idOf: (item: T) => string) {
+  const latest = () => items.map((item): StableRow<T> => ({ id: idOf(item), item, gone: false }));
+  const fresh = () => ({ items, rows: latest(), waiting: 0 });
+  const [list, setList] = useState(fresh);
+  if (list.items !== items) setList({ items, ...mergeRows(list.rows, latest()) });
+
+  const hasGone = list.rows.some((row) => row.gone);
+  useEffect(() => {
+    if (!hasGone) return;
+    const timer = setInterval(() => {
+      if (!isPointedAt()) setList((now) => ({ ...now, rows: now.rows.filter((row) => !row.gone) }));
+    }, LINGER_MS);
+    return () => clearInterval(timer);
+  }, [hasGone]);
+
+  return { rows: list.rows, waiting: list.waiting, showNew: () => setList(fresh()) };
+}
+
+/** Floats over the top of the list that follows it, so that it moves nothing by appearing. */
+export function NewRows({ waiting, showNew }: { waiting: number; showNew: () => void }) {
+  return (
+    <div role="status" className="sticky top-4 z-10 flex h-0 justify-center">
+      {waiting > 0 && (
+        <Button
+          variant="primary"
+          size="sm"
+          className="-mt-3 rounded-full! shadow-md"
+          onClick={showNew}
+        >
+          <ArrowUp />
+          {formatCount(waiting)} new
+        </Button>
+      )}
+    </div>
+  );
+}

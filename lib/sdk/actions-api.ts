@@ -1,0 +1,62 @@
+import { randomUUID } from "node:crypto";
+import type { ActionAnswer, ActionView, Page } from "../contract/action";
+import { LIMITS } from "../contract/limits";
+import type { PostedEvidence, Proposal, Report } from "../contract/requests";
+import type { State } from "../contract/states";
+import { Connection, type Sending } from "./connection";
+import { isGateError } from "./errors";
+
+/** The action routes, as an agent or an observer calls them. */
+export class ActionsApi extends Connection {
+  propose(proposal: Proposal, sending?: Sending): Promise<ActionAnswer> {
+    return this.send("/actions", proposal, sending);
+  }
+
+  read(id: string, waitSeconds: number, sending?: Sending): Promise<ActionAnswer> {
+    const query = waitSeconds > 0 ? `?wait=${waitSeconds}` : "";
+    return this.send(`/actions/${id}${query}`, null, { ...sending, held: waitSeconds * 1000 });
+  }
+
+  async *list(tool: string, states: State[], sending?: Sending): AsyncGenerator<ActionView> {
+    const query = new URLSearchParams({ tool, state: states.join(), limit: `${LIMITS.pageSize}` });
+    for (;;) {
+      const page = await this.send<Page<ActionView>>(`/actions?${query}`, null, sending);
+      yield* page.items;
+      if (!page.nextCursor) return;
+      query.set("cursor", page.nextCursor);
+    }
+  }
+
+  /** It takes no signal: a grant that nobody hears of would leave the action in doubt. */
+  async claim(action: ActionView, signed?: boolean, patience?: number): Promise<ActionAnswer> {
+    const { id, tool, args } = action.envelope;
+    const claim = { claimId: randomUUID(), tool, args, signed };
+    try {
+      return await this.send(`/actions/${id}/attempts`, claim, { patience });
+    } catch (error) {
+      if (!isGateError(error, "envelope_mismatch")) throw error;
+      const amended = await this.read(id, 0, { patience });
+      if (amended.action.digest === action.digest) throw error;
+      return amended;
+    }
+  }
+
+  /** The outcome is sent even if the gate refuses what goes with it. */
+  async report(id: string, n: number, report: Report, sending?: Sending): Promise<ActionAnswer> {
+    const path = `/actions/${id}/attempts/${n}/outcome`;
+    try {
+      return await this.send(path, report, sending);
+    } catch (error) {
+      if (!isGateError(error, "invalid_request", "too_large")) throw error;
+      return this.send(path, { outcome: report.outcome, retryable: report.retryable }, sending);
+    }
+  }
+
+  postEvidence(id: string, evidence: PostedEvidence, sending?: Sending): Promise<ActionAnswer> {
+    return this.send(`/actions/${id}/evidence`, evidence, sending);
+  }
+
+  cancel(id: string, comment: string): Promise<ActionAnswer> {
+    return this.send(`/actions/${id}/cancel`, { comment });
+  }
+}

@@ -1,0 +1,93 @@
+import type { ActionView, AttemptView } from "../contract/action";
+import type { Json } from "../contract/json";
+import { LIMITS } from "../contract/limits";
+import type { Report } from "../contract/requests";
+import type { ActionsApi } from "./actions-api";
+import { BRIEF_PATIENCE } from "./connection";
+import { messageOf, NothingHappened } from "./errors";
+import { fitsAsJson } from "./to-json";
+
+export interface AttemptContext {
+  /** The same on every attempt of an action. Pass it to the destination. */
+  idempotencyKey: string;
+  /** Aborts when the attempt's time is up. */
+  signal: AbortSignal;
+  /** 1 for the first attempt. */
+  attempt: number;
+  /** The signed grant for the destination, if `signed` was set. */
+  grant: string | undefined;
+  action: ActionView;
+}
+
+export type Tool<Args, Result> = (
+  args: Args,
+  context: AttemptContext,
+) => Result | PromiseLike<Result>;
+
+/** How one call of a tool settled. */
+export type Settled<Result> = { n: number } & ({ result: Result } | { error: unknown });
+
+const LONGEST_TIMER = 2 ** 31 - 1;
+const LONGEST_REPORT_PATIENCE = 30_000;
+const ERROR_CHARACTERS = 2000;
+
+/** Runs the envelope's arguments. It waits for the tool even past the time-out, because until then it may still act. */
+export async function runAttempt<Args, Result>(
+  api: ActionsApi,
+  tool: Tool<Args, Result>,
+  action: ActionView,
+  { n, idempotencyKey, expiresAt, grant }: AttemptView,
+): Promise<Settled<Result>> {
+  const timeLeft = Date.parse(expiresAt) - api.now();
+  if (timeLeft <= 0) {
+    const error = new NothingHappened("The grant expired before it was used.", { retryable: true });
+    return { n, error };
+  }
+  const expiry = new AbortController();
+  const timeUp = () => expiry.abort(new DOMException("The attempt timed out.", "TimeoutError"));
+  const timer = setTimeout(timeUp, Math.min(timeLeft, LONGEST_TIMER));
+  try {
+    const args = structuredClone(action.envelope.args) as Args;
+    const context = { idempotencyKey, signal: expiry.signal, attempt: n, grant, action };
+    return { n, result: await tool(args, context) };
+  } catch (error) {
+    return { n, error };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Keeps trying while the attempt is live, since a report that arrives in time leaves no doubt behind. */
+export async function reportAttempt(
+  api: ActionsApi,
+  action: ActionView,
+  settled: Settled<unknown>,
+): Promise<ActionView> {
+  const timeLeft = Date.parse(action.lastAttempt?.expiresAt ?? action.since) - api.now();
+  const patience = Math.min(Math.max(timeLeft, BRIEF_PATIENCE), LONGEST_REPORT_PATIENCE);
+  const answer = await api.report(action.id, settled.n, reportOf(action, settled), { patience });
+  return answer.action;
+}
+
+function reportOf(action: ActionView, settled: Settled<unknown>): Report {
+  if ("result" in settled) {
+    const shared =
+      action.envelope.impact !== "read" && fitsAsJson(settled.result, LIMITS.resultBytes);
+    return { outcome: "succeeded", result: shared ? (settled.result as Json) : undefined };
+  }
+  const error = describeError(settled.error);
+  return settled.error instanceof NothingHappened
+    ? { outcome: "failed", retryable: settled.error.retryable, error }
+    : { outcome: "ambiguous", error };
+}
+
+/** What `failedWhen` sees as `error`. */
+function describeError(error: unknown): Json {
+  const { name, code, status } = Object(error) as Record<string, unknown>;
+  const marks = Object.entries({ name, code, status }).filter(
+    (mark): mark is [string, string | number] =>
+      typeof mark[1] === "string" || Number.isInteger(mark[1]),
+  );
+  const message = messageOf(error).slice(0, ERROR_CHARACTERS).toWellFormed();
+  return { ...Object.fromEntries(marks), message };
+}

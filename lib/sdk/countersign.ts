@@ -1,0 +1,48 @@
+import type { JsonObject } from "../contract/json";
+import { ActionsApi } from "./actions-api";
+import type { Tool } from "./attempt";
+import type { Address } from "./connection";
+import { guardedCall, type Guarded, type GuardOptions } from "./guard";
+import { startObserver } from "./observer";
+import type { Reader } from "./read-back";
+import type { Watcher, WatchOptions } from "./watch";
+import { startWorker, type WorkerTools } from "./worker";
+
+/** The gate, as one agent or one observer sees it. */
+export class Countersign {
+  readonly #api: ActionsApi;
+
+  constructor(address: Address = {}) {
+    this.#api = new ActionsApi(address);
+  }
+
+  /**
+   * Puts a tool behind the gate. The function it returns proposes, waits, claims, runs, reports
+   * and retries as the gate allows. It throws only before the tool has run.
+   */
+  guard<Args = JsonObject, Result = unknown>(
+    name: string,
+    tool: Tool<Args, Result>,
+    options: GuardOptions<Args> = {},
+  ): Guarded<Args, Result> {
+    return (args, call = {}) => {
+      const given = Object.entries(call).filter(([, value]) => value !== undefined);
+      const merged = { ...options, ...Object.fromEntries(given) };
+      return guardedCall(this.#api, { name, tool, args }, merged);
+    };
+  }
+
+  /** Runs this agent's `ready` actions from their envelopes, whoever proposed them. */
+  work(tools: WorkerTools, options: WatchOptions = {}): Watcher {
+    return startWorker(this.#api, tools, options);
+  }
+
+  /** With an observer's key: reads the destination for each action that awaits its evidence. */
+  observe<Args = JsonObject>(
+    tool: string,
+    read: Reader<Args>,
+    options: WatchOptions = {},
+  ): Watcher {
+    return startObserver(this.#api, tool, read, options);
+  }
+}

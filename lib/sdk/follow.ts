@@ -1,0 +1,90 @@
+import type { ActionAnswer, ActionView } from "../contract/action";
+import type { ActionsApi } from "./actions-api";
+import { BRIEF_PATIENCE } from "./connection";
+import { readBack, type Reader } from "./read-back";
+import { backOff, pause } from "./time";
+
+export interface Following<Args> {
+  /** When to stop waiting for a person, in milliseconds since the epoch. */
+  waitUntil: number;
+  /** False to stop at a `ready` action instead of claiming it. */
+  claims: boolean;
+  signed?: boolean;
+  signal?: AbortSignal;
+  verify?: Reader<Args>;
+  onWait?: (action: ActionView) => void;
+}
+
+// Under the idle time-out of common proxies.
+const LONGEST_HOLD_SECONDS = 25;
+const PATIENCE = 15_000;
+
+export const waitsForPerson = ({ state, reason }: ActionView): boolean =>
+  state === "awaiting_approval" || state === "policy_unknown" || reason === "halted";
+
+export const failedForGood = ({ state, lastAttempt }: ActionView): boolean =>
+  state === "verifying" && lastAttempt?.outcome === "failed" && !lastAttempt.retryable;
+
+/** Follows an action until an attempt is granted, or there is nothing more to wait for. */
+export async function follow<Args>(
+  api: ActionsApi,
+  first: ActionAnswer,
+  following: Following<Args>,
+): Promise<ActionAnswer> {
+  let answer = first;
+  let since: string | undefined;
+  let round = 0;
+  try {
+    while (!answer.attempt) {
+      const action = await withEvidence(api, answer.action, following);
+      answer = { action };
+      round = action.since === since ? round + 1 : 0;
+      since = action.since;
+      if (!isWorthWaitingFor(action, following)) break;
+      if (round === 0 && waitsForPerson(action)) following.onWait?.(action);
+      answer = await nextAnswer(api, action, round, following);
+    }
+  } catch (error) {
+    if (error !== following.signal?.reason) throw error;
+  }
+  return answer;
+}
+
+function withEvidence<Args>(api: ActionsApi, action: ActionView, { verify }: Following<Args>) {
+  const wanted = action.state === "verifying" || action.state === "unverified";
+  if (!verify || !wanted || action.evidenceSource !== "executor") return action;
+  return readBack(api, verify, action, { patience: PATIENCE });
+}
+
+function isWorthWaitingFor<Args>(action: ActionView, following: Following<Args>): boolean {
+  if (following.signal?.aborted || failedForGood(action)) return false;
+  if (action.state === "verifying") return true;
+  if (!following.claims) return false;
+  if (waitsForPerson(action)) return Date.now() < following.waitUntil;
+  return action.state === "ready" || action.state === "running";
+}
+
+async function nextAnswer<Args>(
+  api: ActionsApi,
+  action: ActionView,
+  round: number,
+  { waitUntil, signal, signed, verify }: Following<Args>,
+): Promise<ActionAnswer> {
+  const waitLeft = waitsForPerson(action) ? waitUntil - Date.now() : Infinity;
+  // An outage is sat out for as long as a person would have been waited for.
+  const lifeLeft = Date.parse(action.envelope.deadline) - api.now();
+  const patience = waitsForPerson(action)
+    ? Math.max(Math.min(waitLeft, lifeLeft), BRIEF_PATIENCE)
+    : PATIENCE;
+
+  const readsBack = action.state === "verifying" && verify && action.evidenceSource === "executor";
+  const gateHolds = action.state !== "ready" && action.state !== "running" && !readsBack;
+  const hold = gateHolds ? Math.min(Math.floor(waitLeft / 1000), LONGEST_HOLD_SECONDS) : 0;
+  // A server that is shutting down answers a held request at once, so even those are spaced out.
+  if (round > 0) await pause(Math.min(backOff(hold > 0 ? 0 : round), waitLeft), signal);
+  signal?.throwIfAborted();
+
+  return action.state === "ready"
+    ? api.claim(action, signed, patience)
+    : api.read(action.id, hold, { patience, signal });
+}

@@ -1,0 +1,68 @@
+import type { ActionView } from "../contract/action";
+import type { Reason, State } from "../contract/states";
+import type { Settled } from "./attempt";
+import { messageOf } from "./errors";
+import { failedForGood } from "./follow";
+import { sentenceFor, UNREPORTED } from "./sentence";
+
+interface Told {
+  reason: Reason | null;
+  /** What happened and what to do next, fit to hand to the model. */
+  message: string;
+  /** The action's page. */
+  url: string;
+  /** The action as the gate last showed it. */
+  action: ActionView;
+}
+
+interface Done<Result> extends Told {
+  state: "verified" | "completed";
+  /** Missing if the tool's reply was lost, or another process ran it and the gate does not hold the reply. */
+  result: Result | undefined;
+  error?: undefined;
+}
+
+interface NotDone<Result> extends Told {
+  state: Exclude<State, Done<Result>["state"]>;
+  /** The tool's reply, if it gave one. It proves nothing. */
+  result?: Result;
+  /** What the tool threw, if it did so in this call. */
+  error?: unknown;
+}
+
+export type GuardResult<Result> = Done<Result> | NotDone<Result>;
+
+export const isDone = (state: State): state is Done<never>["state"] =>
+  state === "verified" || state === "completed";
+
+export function resultOf<Result>(
+  action: ActionView,
+  settled?: Settled<Result>,
+): GuardResult<Result> {
+  const latest = settled?.n === action.attempts ? settled : undefined;
+  const result = latest && "result" in latest ? latest.result : storedResult<Result>(action);
+  // A later attempt's failure does not speak for the ones before it.
+  const state = failedForGood(action) && action.attempts === 1 ? "failed" : action.state;
+  const { reason, url } = action;
+  const told = { reason, url, action, message: sentenceFor(action, state), result };
+  if (isDone(state)) return { ...told, state };
+  return { ...told, state, error: latest && "error" in latest ? latest.error : undefined };
+}
+
+const storedResult = <Result>(action: ActionView) => (action.result ?? undefined) as Result;
+
+/** The tool ran, and then the gate was lost. */
+export function unreportedResult<Result>(
+  action: ActionView,
+  settled: Settled<Result>,
+  fault: unknown,
+): GuardResult<Result> {
+  return {
+    state: "unverified",
+    reason: null,
+    message: `${UNREPORTED} ${messageOf(fault)} See ${action.url}`,
+    url: action.url,
+    action,
+    ...("result" in settled ? { result: settled.result } : { error: settled.error }),
+  };
+}

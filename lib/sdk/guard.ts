@@ -1,0 +1,101 @@
+import { randomUUID } from "node:crypto";
+import type { ActionAnswer, ActionView } from "../contract/action";
+import type { JsonObject } from "../contract/json";
+import type { Proposal } from "../contract/requests";
+import type { ActionsApi } from "./actions-api";
+import { activeRun } from "./active-run";
+import { reportAttempt, runAttempt, type Settled, type Tool } from "./attempt";
+import { follow, type Following } from "./follow";
+import { isDone, resultOf, unreportedResult, type GuardResult } from "./guard-result";
+import type { Reader } from "./read-back";
+import { milliseconds, type Duration } from "./time";
+
+export interface CallOptions {
+  /** Names the intent. The same key resumes the same action, in any process. Default: a random one. */
+  key?: string;
+  /** How long to wait for a person. Default: until the action's deadline. */
+  wait?: Duration;
+  /** Called when the action starts to wait for a person; `action.url` is the link to give them. */
+  onWait?: (action: ActionView) => void;
+  /** Ends the waiting. It neither cancels the action nor interrupts a tool that has started. */
+  signal?: AbortSignal;
+  onBehalfOf?: string;
+  /** Why the agent wants this, for the reviewer. */
+  rationale?: string;
+  /** It can shorten the policy's deadline, but never extend it. */
+  deadline?: Date | string;
+  /** Default: the active span. */
+  run?: Proposal["run"];
+}
+
+export interface GuardOptions<Args> extends Pick<CallOptions, "wait" | "onWait" | "onBehalfOf"> {
+  /** Reads the destination again, for a tool whose policy says `verify: { executor: true }`. */
+  verify?: Reader<Args>;
+  /** Asks for a signed grant, which the tool passes on to the destination. */
+  signed?: boolean;
+}
+
+export type Guarded<Args, Result> = (
+  args: Args,
+  options?: CallOptions,
+) => Promise<GuardResult<Result>>;
+
+export async function guardedCall<Args, Result>(
+  api: ActionsApi,
+  call: { name: string; tool: Tool<Args, Result>; args: Args },
+  options: CallOptions & GuardOptions<Args>,
+): Promise<GuardResult<Result>> {
+  const waitUntil = Date.now() + milliseconds(options.wait ?? Infinity);
+  const following = { ...options, waitUntil, claims: true };
+  const proposal = proposalOf(call.name, call.args, options);
+
+  for (let key = proposal.key; ;) {
+    options.signal?.throwIfAborted();
+    const proposed = await api.propose({ ...proposal, key, claimId: randomUUID() });
+    const { result, ranHere } = await carryOut(api, call.tool, proposed, following);
+    const { action, state } = result;
+    if (ranHere || action.envelope.impact !== "read" || !isDone(state)) return result;
+    // The gate never holds a read's result, so the read runs again. If it needs a person, the
+    // next resume must be able to find the new action.
+    key = action.approval ? `after/${action.id}` : randomUUID();
+  }
+}
+
+export function proposalOf(
+  tool: string,
+  args: unknown,
+  options: CallOptions & { signed?: boolean },
+): Proposal {
+  const { key = randomUUID(), onBehalfOf, rationale, deadline, signed } = options;
+  return {
+    key,
+    tool,
+    args: (args ?? {}) as JsonObject,
+    onBehalfOf,
+    rationale,
+    deadline: deadline instanceof Date ? deadline.toISOString() : deadline,
+    run: options.run === undefined ? activeRun() : options.run,
+    signed,
+  };
+}
+
+async function carryOut<Args, Result>(
+  api: ActionsApi,
+  tool: Tool<Args, Result>,
+  proposed: ActionAnswer,
+  following: Following<Args>,
+): Promise<{ result: GuardResult<Result>; ranHere: boolean }> {
+  let { action, attempt } = await follow(api, proposed, following);
+  let settled: Settled<Result> | undefined;
+  while (attempt) {
+    settled = await runAttempt(api, tool, action, attempt);
+    try {
+      action = await reportAttempt(api, action, settled);
+      ({ action, attempt } = await follow(api, { action }, following));
+    } catch (fault) {
+      // A caller who caught an error here would take it that nothing ran, and try again.
+      return { result: unreportedResult(action, settled, fault), ranHere: true };
+    }
+  }
+  return { result: resultOf(action, settled), ranHere: settled?.n === action.attempts };
+}

@@ -1,0 +1,10 @@
+export type { ActionView as Action } from "../contract/action";
+export type { AttemptContext, Tool } from "./attempt";
+export { Countersign } from "./countersign";
+export { GateError, NothingHappened } from "./errors";
+export type { CallOptions, Guarded, GuardOptions } from "./guard";
+export type { GuardResult } from "./guard-result";
+export type { Reader, Reading } from "./read-back";
+export { verifyGrant, type GrantCheck } from "./verify-grant";
+export type { Watcher, WatchOptions } from "./watch";
+export { CountersignTraceProcessor, type TraceProcessorOptions } from "./trace-processor";

@@ -1,0 +1,39 @@
+import type { ActionView } from "../contract/action";
+import type { ActionsApi } from "./actions-api";
+import { readBack, type Reader } from "./read-back";
+import { watch, type Watcher, type WatchOptions } from "./watch";
+
+const LONGEST_GAP = 300_000;
+
+export function startObserver<Args>(
+  api: ActionsApi,
+  tool: string,
+  read: Reader<Args>,
+  options: WatchOptions,
+): Watcher {
+  let readAt = new Map<string, number>();
+
+  /** The longer an action has been unverified, the less often its destination is read. */
+  function isDue(action: ActionView): boolean {
+    const last = readAt.get(action.id);
+    if (last === undefined || action.state === "verifying") return true;
+    const gap = Math.min((last - Date.parse(action.since)) / 4, LONGEST_GAP);
+    return api.now() >= last + gap;
+  }
+
+  async function* findDue(signal: AbortSignal) {
+    const listed = new Set<string>();
+    for await (const action of api.list(tool, ["verifying", "unverified"], { signal })) {
+      listed.add(action.id);
+      if (action.reason !== "undo_failed" && isDue(action)) yield action;
+    }
+    readAt = new Map([...readAt].filter(([id]) => listed.has(id)));
+  }
+
+  function observe(action: ActionView) {
+    readAt.set(action.id, api.now());
+    return readBack(api, read, action);
+  }
+
+  return watch(findDue, observe, options);
+}

@@ -1,0 +1,90 @@
+import type { ActionView } from "../contract/action";
+import type { Json } from "../contract/json";
+import { LIMITS } from "../contract/limits";
+import type { ActionsApi } from "./actions-api";
+import type { Sending } from "./connection";
+import { isGateError, messageOf } from "./errors";
+
+/** What the destination shows, as HTTP would put it: 200 and a body, or 404 if the thing is not there. */
+export interface Reading {
+  status: number;
+  body?: unknown;
+}
+
+/** Reads the destination. Returning nothing means "too early to say", and posts nothing. */
+export type Reader<Args> = (
+  args: Args,
+  context: { action: ActionView; signal: AbortSignal },
+) => Reading | Response | undefined | PromiseLike<Reading | Response | undefined>;
+
+const READ_TIMEOUT = 30_000;
+
+/** Posts one reading as evidence, and answers with the action as it then stands. */
+export async function readBack<Args>(
+  api: ActionsApi,
+  read: Reader<Args>,
+  action: ActionView,
+  sending?: Sending,
+): Promise<ActionView> {
+  if (!action.lastAttempt) return action;
+  const { n, grantedAt, endedAt } = action.lastAttempt;
+  // Dated by its start: whatever it shows may have changed while it was being read.
+  const observedAt = new Date(Math.max(api.now(), Date.parse(endedAt ?? grantedAt))).toISOString();
+  const post = async ({ status, body }: Reading) => {
+    const evidence = { attempt: n, status, body: body as Json, observedAt };
+    return (await api.postEvidence(action.id, evidence, sending)).action;
+  };
+
+  const reading = await readInTime(read, action).catch(failedReading);
+  if (!reading) return action;
+  try {
+    return await post(reading).catch((error: unknown) => {
+      const unfit =
+        error instanceof TypeError || isGateError(error, "invalid_request", "too_large");
+      if (!unfit) throw error;
+      return post(failedReading(error));
+    });
+  } catch (error) {
+    if (!isGateError(error, "wrong_state", "evidence_stale")) throw error;
+    return (await api.read(action.id, 0, sending)).action;
+  }
+}
+
+/** A read that fails is a recorded check with its cause, and never a verdict of absent. */
+const failedReading = (error: unknown): Reading => ({
+  status: 502,
+  body: { error: messageOf(error).slice(0, 500).toWellFormed() },
+});
+
+async function readInTime<Args>(read: Reader<Args>, action: ActionView) {
+  const timeout = new AbortController();
+  const { signal } = timeout;
+  const timer = setTimeout(() => timeout.abort(new Error("The read timed out.")), READ_TIMEOUT);
+  const timedOut = new Promise<never>((_, reject) => {
+    signal.addEventListener("abort", () => reject(signal.reason as Error));
+  });
+  const reading = async () => {
+    const found = await read(action.envelope.args as Args, { action, signal });
+    return found instanceof Response ? fromResponse(found) : found;
+  };
+  try {
+    return await Promise.race([reading(), timedOut]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function fromResponse(response: Response): Promise<Reading> {
+  if (response.redirected) throw new Error("The read was redirected.");
+  let size = 0;
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, stream) {
+      size += chunk.length;
+      if (size > LIMITS.evidenceBytes) throw new Error("The read is larger than 1 MiB.");
+      stream.enqueue(chunk);
+    },
+  });
+  const text = await new Response(response.body?.pipeThrough(limit)).text();
+  const isJson = text !== "" && response.headers.get("content-type")?.includes("json");
+  return { status: response.status, body: isJson ? JSON.parse(text) : text };
+}

@@ -1,0 +1,53 @@
+import type { ActionView } from "../contract/action";
+import type { State } from "../contract/states";
+
+const IN_DOUBT = "Do not repeat it, and do not say that it succeeded or that it failed.";
+const NO_DETOUR = "Do not try it again or look for another way to do it.";
+
+/** For each state: what is known, then what the model should do about it. */
+const SENTENCES: Record<State, [known: string, advice: string]> = {
+  verified: ["This was done, and the destination confirms it.", ""],
+  completed: ["This was done, by the tool's own account.", ""],
+  awaiting_approval: [
+    "This has not been done: it is waiting for a person's approval.",
+    "Say that it is pending, and do not try another way to do it.",
+  ],
+  policy_unknown: [
+    "This has not been done: the policy cannot decide on it.",
+    "Say that it is held, and do not try another way to do it.",
+  ],
+  ready: [
+    "This has not been done yet: it is permitted, and waiting for its turn.",
+    "Say that it is pending, and do not try another way to do it.",
+  ],
+  running: ["This is being carried out, and how it ends is not known yet.", IN_DOUBT],
+  verifying: ["This was attempted, and its effect is still being checked.", IN_DOUBT],
+  unverified: ["This was attempted, but its effect could not be confirmed.", IN_DOUBT],
+  blocked: ["This was refused, and has not been done.", NO_DETOUR],
+  exhausted: ["This was stopped by a limit, and has not been done.", NO_DETOUR],
+  cancelled: ["This was cancelled, and has not been done.", NO_DETOUR],
+  failed: [
+    "This failed, and the tool says that nothing was changed.",
+    "Do not repeat it as it is.",
+  ],
+  resolved: ["A person has closed this.", "Report their finding, and do not repeat it."],
+};
+
+export const UNREPORTED = `This was attempted, but its effect could not be confirmed. ${IN_DOUBT}`;
+
+/** `state` differs from the action's own when a failure is handed back while the gate still checks. */
+export function sentenceFor(action: ActionView, state: State): string {
+  const [known, advice] = SENTENCES[state];
+  const parts = [known];
+  if (action.flags.includes("amended")) {
+    parts.push(`A reviewer changed the arguments to ${JSON.stringify(action.envelope.args)}.`);
+  }
+  if (advice === "") return parts.join(" ");
+
+  if (state === action.state) parts.push(action.detail);
+  const error = action.lastAttempt?.error as { message?: unknown } | null | undefined;
+  if (typeof error?.message === "string") {
+    parts.push(`The tool's error was ${JSON.stringify(error.message)}.`);
+  }
+  return [...parts, advice, `See ${action.url}`].join(" ");
+}

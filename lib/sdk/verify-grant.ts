@@ -1,0 +1,66 @@
+import { createRemoteJWKSet, jwtVerify, type JWTVerifyGetKey } from "jose";
+import { digestOf } from "../contract/digest";
+import { GRANT_ALGORITHM, GRANT_TYPE, type GrantClaims } from "../contract/grant";
+import { gateUrl } from "./connection";
+import { messageOf } from "./errors";
+
+export interface ExpectedGrant {
+  /** The tool that this endpoint serves. */
+  tool: string;
+  /** The arguments, rebuilt from the request that the endpoint is about to carry out. */
+  args: object;
+  /** Where the gate's keys are read from. Default: `COUNTERSIGN_URL`. */
+  url?: string;
+}
+
+type Cause = "missing" | "invalid" | "expired" | "other_tool" | "other_args" | "keys_unavailable";
+
+export type GrantCheck =
+  { ok: true; claims: GrantClaims } | { ok: false; reason: Cause; message: string };
+
+const keySets = new Map<string, JWTVerifyGetKey>();
+
+function keysOf(url: string): JWTVerifyGetKey {
+  // An unknown key is looked for at most once a second; a withdrawn one is forgotten within a minute.
+  const timing = { cooldownDuration: 1000, cacheMaxAge: 60_000 };
+  const keys =
+    keySets.get(url) ?? createRemoteJWKSet(new URL(`${url}/.well-known/jwks.json`), timing);
+  keySets.set(url, keys);
+  return keys;
+}
+
+const refused = (reason: Cause, message: string): GrantCheck => ({ ok: false, reason, message });
+
+/**
+ * For the service that receives a tool's call: did the gate grant exactly this, and does the grant
+ * still hold? A grant can be shown twice while it lasts, so carry out each `claims.sub` once.
+ */
+export async function verifyGrant(
+  grant: string | null | undefined,
+  expected: ExpectedGrant,
+): Promise<GrantCheck> {
+  if (!grant) return refused("missing", "The call carries no grant.");
+  const keys = keysOf(gateUrl(expected.url));
+  let claims: GrantClaims;
+  try {
+    const terms = { algorithms: [GRANT_ALGORITHM], typ: GRANT_TYPE, requiredClaims: ["exp"] };
+    claims = (await jwtVerify(grant, keys, terms)).payload as unknown as GrantClaims;
+  } catch (error) {
+    return refusalFor(error);
+  }
+  if (claims.tool !== expected.tool) {
+    return refused("other_tool", `The grant is for ${claims.tool}, not ${expected.tool}.`);
+  }
+  if (claims.args !== digestOf(expected.args)) {
+    return refused("other_args", "The grant is for other arguments.");
+  }
+  return { ok: true, claims };
+}
+
+function refusalFor(error: unknown): GrantCheck {
+  const { code = "" } = error as { code?: string };
+  if (code === "ERR_JWT_EXPIRED") return refused("expired", "The grant has expired.");
+  return /^ERR_(JW[ST]_|JOSE_(ALG|NOT)|JWKS_(NO|MULTIPLE)_MATCHING)/.test(code)
+    ? refused("invalid", "The grant was not signed by this gate.")
+    : refused("keys_unavailable", `The gate's keys cannot be read (${messageOf(error)}).`);
+}

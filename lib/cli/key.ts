@@ -1,0 +1,48 @@
+import { Command, Option } from "commander";
+import { COMMAND_LINE, withServices } from "./with-services";
+
+export const keyCommand = new Command("key").description("manage the keys of agents and observers");
+
+keyCommand
+  .command("create")
+  .description("make a key and print it, this once")
+  .addOption(new Option("--agent <name>", "for an agent").conflicts("observer"))
+  .option("--observer <name>", "for an observer, which posts evidence")
+  .action(async ({ agent, observer }: { agent?: string; observer?: string }) => {
+    const name = agent ?? observer;
+    if (name === undefined)
+      throw new Error("Say whose key it is: --agent NAME or --observer NAME.");
+    const { newKeySchema } = await import("../contract/access");
+    const { createKey } = await import("../service/keys");
+    const { checked } = await import("./checked");
+    const details = checked(newKeySchema, {
+      kind: agent === undefined ? "observer" : "agent",
+      name,
+    });
+    const { key } = await withServices((services) => createKey(services, details, COMMAND_LINE));
+    console.log(key);
+  });
+
+keyCommand
+  .command("list")
+  .description("list keys: id, kind, name, ending and state, with tabs between")
+  .action(async () => {
+    const { listKeys } = await import("../store/keys");
+    for (const key of await withServices(({ store }) => listKeys(store.db))) {
+      const state = key.revokedAt ? "revoked" : "active";
+      console.log([key.id, key.kind, key.name, key.ending, state].join("\t"));
+    }
+  });
+
+keyCommand
+  .command("revoke")
+  .description("revoke a key; running servers refuse it within a second")
+  .argument("<id>", "the key's id, from `key list`")
+  .action(async (id: string) => {
+    const { revokeKey } = await import("../service/keys");
+    const { unlessRefused } = await import("./checked");
+    const { kind, name } = unlessRefused(
+      await withServices((services) => revokeKey(services, id, COMMAND_LINE)),
+    );
+    console.log(`Revoked ${id}, a key of the ${kind} ${name}.`);
+  });

@@ -1,0 +1,19 @@
+import { Command } from "commander";
+import { serveCommand } from "./serve";
+import { keyCommand } from "./key";
+import { userCommand } from "./user";
+
+// A command imports what it needs inside its action, so that `hook` and `--help` start at once.
+const program = new Command("countersign")
+  .description("The gate and console for AI agents that can change the world")
+  .enablePositionalOptions()
+  .addCommand(serveCommand)
+  .addCommand(keyCommand)
+  .addCommand(userCommand);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error((error as Error).message);
+  process.exit(1);
+}

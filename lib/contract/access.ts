@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { nameSchema } from "./names";
+import { roleSchema } from "./roles";
+
+export const PASSWORD_LENGTH = { min: 8, max: 128 } as const;
+
+/** A name as a person typed it. */
+export const labelSchema = z.string().trim().min(1, "must not be empty").pipe(nameSchema);
+
+export const emailSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(320)
+  .pipe(z.email("must be an e-mail address"));
+
+const passwordSchema = z
+  .string()
+  .min(PASSWORD_LENGTH.min, `must have at least ${PASSWORD_LENGTH.min} characters`)
+  .max(PASSWORD_LENGTH.max, `must have at most ${PASSWORD_LENGTH.max} characters`);
+
+export const groupsSchema = z
+  .array(labelSchema)
+  .max(1000)
+  .transform((names) => [...new Set(names)].sort());
+
+export const newPersonSchema = z.strictObject({
+  email: emailSchema,
+  name: labelSchema.optional(),
+  role: roleSchema,
+  groups: groupsSchema.default([]),
+  /** Without one, the person can only use single sign-on. */
+  password: passwordSchema.optional(),
+});
+export type NewPerson = z.infer<typeof newPersonSchema>;
+
+export const personChangeSchema = z.strictObject({
+  name: labelSchema.optional(),
+  role: roleSchema.optional(),
+  groups: groupsSchema.optional(),
+  password: passwordSchema.optional(),
+});
+export type PersonChange = z.infer<typeof personChangeSchema>;
+
+export const setupSchema = z.strictObject({
+  token: z.string().max(200),
+  email: emailSchema,
+  name: labelSchema.optional(),
+  password: passwordSchema,
+});
+export type Setup = z.infer<typeof setupSchema>;
+
+export const groupSchema = z.strictObject({
+  name: labelSchema,
+  /** People's ids. */
+  members: z.array(nameSchema),
+});
+export type Group = z.infer<typeof groupSchema>;
+
+export const newKeySchema = z.strictObject({
+  kind: z.enum(["agent", "observer"]),
+  name: labelSchema,
+});
+export type NewKey = z.infer<typeof newKeySchema>;
+
+export interface KeyView extends NewKey {
+  id: string;
+  ending: string;
+  createdAt: string;
+  /** To the minute. */
+  lastUsedAt: string | null;
+  revokedAt: string | null;
+}
+
+/** The only time that the key itself is seen. */
+export interface CreatedKey extends KeyView {
+  key: string;
+}
+
+/** GET /api/console/sign-in */
+export interface SignInOptions {
+  needsSetup: boolean;
+  /** Where single sign-on starts, if it is configured. */
+  singleSignOn: string | null;
+}
+
+export interface ChangeView {
+  seq: number;
+  at: string;
+  actor: string;
+  topic: string;
+  text: string;
+}

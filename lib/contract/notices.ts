@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { emailSchema, groupsSchema, labelSchema } from "./access";
+
+export const NOTICE_LABELS = {
+  approval_needed: "Approval needed",
+  reminder: "Still awaiting approval",
+  escalated: "Escalated for approval",
+  no_reviewer: "Too few people can approve",
+  unverified: "Effect unverified",
+} as const;
+
+/** What the gate has to tell people. It never holds arguments. */
+export interface NoticeDraft {
+  kind: keyof typeof NOTICE_LABELS;
+  actionId: string;
+  title: string;
+  /** Who is entitled to act. None means anyone who may review. */
+  groups: string[];
+  at: number;
+}
+
+const urlSchema = z
+  .url({ protocol: /^https?$/, error: "must be an http or https address", abort: true })
+  .max(2000)
+  .refine((text) => {
+    const { username, password } = new URL(text);
+    return !username && !password;
+  }, "must not hold a user name or password");
+
+const targetSchema = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("webhook"), url: urlSchema }),
+  z.strictObject({ kind: z.literal("slack"), url: urlSchema }),
+  z.strictObject({
+    kind: z.literal("email"),
+    host: z
+      .string()
+      .trim()
+      .pipe(z.union([z.hostname(), z.ipv6()], "must be a host name, with no scheme or port")),
+    port: z.int().min(1).max(65_535),
+    security: z.enum(["starttls", "tls", "none"]),
+    user: z.string().trim().max(320).optional(),
+    password: z.string().max(1000).optional(),
+    from: emailSchema,
+  }),
+]);
+
+export const newChannelSchema = z.strictObject({
+  name: labelSchema,
+  target: targetSchema,
+  /** Limits the channel to the actions that these groups review. */
+  groups: groupsSchema.default([]),
+});
+export type NewChannel = z.infer<typeof newChannelSchema>;
+export type ChannelKind = NewChannel["target"]["kind"];
+
+/** Where a channel sends to, with its secrets. It never leaves the server. */
+export type ChannelTarget =
+  | Exclude<NewChannel["target"], { kind: "webhook" }>
+  | { kind: "webhook"; url: string; secret: string };
+
+export interface ChannelView {
+  id: string;
+  name: string;
+  kind: ChannelKind;
+  /** The host alone: the rest of a webhook's address is often its secret. */
+  host: string;
+  groups: string[];
+}
+
+export interface DeliveryView {
+  id: string;
+  channel: string;
+  recipient: string | null;
+  summary: string;
+  state: "pending" | "delivered" | "failed";
+  tries: number;
+  /** Why the latest try failed. */
+  cause: string | null;
+  nextTryAt: string | null;
+  createdAt: string;
+}

@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import "./node-version.js";
+
+import("../dist/cli.js");

@@ -1,0 +1,32 @@
+import type { Services } from "../service/services";
+
+/** Who the change log says acted. */
+export const COMMAND_LINE = "the command line";
+
+export function configuredPublicUrl(): string | undefined {
+  const text = process.env.COUNTERSIGN_PUBLIC_URL;
+  if (!text) return undefined;
+  const url = URL.parse(text);
+  if (!url || !/^https?:$/.test(url.protocol) || url.pathname !== "/") {
+    throw new Error(
+      `COUNTERSIGN_PUBLIC_URL must be an origin such as https://gate.example.com, not "${text}".`,
+    );
+  }
+  return url.origin;
+}
+
+/** Runs a command on the store directly, whether or not a server has it open too. */
+export async function withServices<T>(work: (services: Services) => Promise<T>): Promise<T> {
+  const { openContext } = await import("../service/context");
+  const { createServices } = await import("../service/services");
+  const { configuredStoreUrl } = await import("../store/location");
+  const context = await openContext({
+    databaseUrl: configuredStoreUrl(),
+    publicUrl: configuredPublicUrl() ?? "http://127.0.0.1:3000",
+  });
+  try {
+    return await work(createServices(context));
+  } finally {
+    await context.close();
+  }
+}

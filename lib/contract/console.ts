@@ -1,0 +1,126 @@
+// What the routes under /api/console answer. They serve page layouts and are not offered to programs.
+import type { ActionView, EventView, EvidenceSource } from "./action";
+import type { Evidence, Expectation, Verdict } from "./evidence";
+import type { Impact } from "./impact";
+import type { JsonObject } from "./json";
+import type { Queue, Reason, State } from "./states";
+
+export type WorkQueue = Exclude<Queue, "done">;
+
+/** GET /counts */
+export interface Counts extends Record<WorkQueue, number> {
+  /** Awaiting approvals that too few people are entitled to give. */
+  noReviewer: number;
+  /** Every action stored. */
+  total: number;
+}
+
+/** GET /overview */
+export interface Overview {
+  queues: Record<WorkQueue, { count: number; oldestSince: string | null; items: ActionView[] }>;
+  /** The last 24 hours, oldest first: the actions proposed in each, by their state now. */
+  hours: { start: string; counts: Partial<Record<State, number>> }[];
+}
+
+/** GET /groups?queue=blocked|unverified answers `{items}`, the largest group first. */
+export interface ActionGroup {
+  tool: string;
+  state: State;
+  reason: Reason;
+  count: number;
+}
+
+/** GET /agreement answers `{items}`: the last 30 days, the most disagreement first. */
+export interface ToolAgreement {
+  tool: string;
+  /** Actions whose reply could be held against evidence. */
+  judged: number;
+  disagreed: number;
+}
+
+/** GET /approvals?mine=true&tool=&cursor=&limit= answers a page of these, soonest deadline first. */
+export interface ApprovalRow {
+  action: ActionView;
+  approve: Permission;
+}
+
+/** True, or the sentence that says why this person may not. */
+export type Permission = true | string;
+
+export type Move =
+  "approve" | "reject" | "withdraw" | "amend" | "cancel" | "recheck" | "resolve" | "undo";
+
+export interface CheckView {
+  at: string;
+  attempt: number;
+  source: EvidenceSource;
+  status: number | null;
+  verdict: Verdict;
+  cause: string | null;
+}
+
+export interface ActionLink {
+  id: string;
+  title: string;
+  state: State;
+  reason: Reason | null;
+  createdAt: string;
+}
+
+export interface Investigation {
+  /** Who speaks for the destination, and how independent that is. Null if nobody does. */
+  source: { kind: EvidenceSource; name: string; independence: string } | null;
+  /** Each `expect` line against the latest evidence. Before there is any, none holds. */
+  expectations: Expectation[];
+  observed: Evidence | null;
+  /** Oldest first. */
+  checks: CheckView[];
+  /** The three below are set only while the action is unverified. */
+  missing: string | null;
+  nextStep: string | null;
+  retryWarning: string | null;
+}
+
+/** GET /actions/:id */
+export interface ActionDetail {
+  action: ActionView;
+  /** The agent's own unchecked claim. */
+  rationale: string | null;
+  /** What is about to change, and the values of the `watch` expressions that the envelope binds. */
+  target: { evidence: Evidence; watched: JsonObject | null } | null;
+  /** The revision before this one, to show what changed. */
+  previous: {
+    envelope: ActionView["envelope"];
+    target: Evidence | null;
+    cause: "amendment" | "target" | "policy";
+    by: string;
+    comment: string | null;
+  } | null;
+  /** The approvals that stand for this revision. */
+  reviews: { by: string; at: string; comment: string | null }[];
+  attempts: NonNullable<ActionView["lastAttempt"]>[];
+  investigation: Investigation;
+  /** Only the moves that fit the state are listed. */
+  moves: Partial<Record<Move, Permission>>;
+  /** The call that an undo would propose, and the latest undo. */
+  undo: { call: { tool: string; args: JsonObject } | null; action: ActionLink | null };
+  context: {
+    /** Why a person is needed: the rule's name or the impact, as a sentence. */
+    askedBecause: string | null;
+    twins: ActionLink[];
+    /** This agent's latest other actions with the tool, and with the resource. */
+    sameTool: ActionLink[];
+    sameResource: ActionLink[];
+    budget: { amount: number; used: number; max: number; resetsAt: string } | null;
+  };
+  events: EventView[];
+}
+
+/** POST /actions/:id/amendments/preview with `{args}`: what policy makes of them. It changes nothing. */
+export interface AmendmentPreview {
+  acceptable: boolean;
+  text: string;
+  title: string;
+  resource: string | null;
+  impact: Impact | null;
+}

@@ -1,0 +1,16 @@
+const KiB = 1024;
+const MiB = 1024 * KiB;
+
+/** The stated limits. Input past one of them is refused with 413 or 400. */
+export const LIMITS = {
+  argsBytes: MiB,
+  argsDepth: 64,
+  resultBytes: 256 * KiB,
+  errorBytes: 16 * KiB,
+  evidenceBytes: MiB,
+  policyBytes: MiB,
+  traceBatchBytes: 64 * MiB,
+  spansPerRun: 200_000,
+  pageSize: 200,
+  waitSeconds: 60,
+} as const;

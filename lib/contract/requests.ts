@@ -1,0 +1,112 @@
+import { z } from "zod";
+import { outcomeSchema } from "./action";
+import { jsonObjectSchema, jsonSchema } from "./json";
+import { LIMITS } from "./limits";
+import { nameSchema, timeSchema } from "./names";
+import { reasonSchema, stateSchema } from "./states";
+
+const claimId = z.string().min(1).max(200);
+const optionalComment = z.string().max(4000).nullish();
+const comment = z.string().trim().min(1, "a comment is required").max(4000);
+
+export const proposalSchema = z.strictObject({
+  key: z.string().min(1).max(1000),
+  tool: nameSchema,
+  args: jsonObjectSchema,
+  onBehalfOf: z.string().max(320).nullish(),
+  deadline: timeSchema.nullish(),
+  rationale: z.string().max(16_000).nullish(),
+  run: z
+    .strictObject({
+      traceId: nameSchema,
+      spanId: nameSchema.nullish(),
+      taskId: nameSchema.nullish(),
+    })
+    .nullish(),
+  claimId: claimId.nullish(),
+  signed: z.boolean().optional(),
+});
+export type Proposal = z.infer<typeof proposalSchema>;
+
+export const claimSchema = z.strictObject({
+  claimId,
+  tool: nameSchema,
+  args: jsonObjectSchema,
+  signed: z.boolean().optional(),
+});
+export type Claim = z.infer<typeof claimSchema>;
+
+export const reportSchema = z.strictObject({
+  outcome: outcomeSchema,
+  retryable: z.boolean().nullish(),
+  result: jsonSchema.optional(),
+  error: jsonSchema.optional(),
+});
+export type Report = z.infer<typeof reportSchema>;
+
+export const postedEvidenceSchema = z.strictObject({
+  attempt: z.int().min(1),
+  status: z.int().min(100).max(599),
+  body: jsonSchema.optional(),
+  observedAt: timeSchema,
+});
+export type PostedEvidence = z.infer<typeof postedEvidenceSchema>;
+
+export const cancellationSchema = z.strictObject({ comment: optionalComment });
+
+export const reviewSchema = z.strictObject({
+  digest: z.string().max(200),
+  decision: z.enum(["approve", "reject"]),
+  comment: optionalComment,
+});
+export type ReviewRequest = z.infer<typeof reviewSchema>;
+
+export const amendmentSchema = z.strictObject({
+  digest: z.string().max(200),
+  args: jsonObjectSchema,
+  comment,
+});
+export type Amendment = z.infer<typeof amendmentSchema>;
+
+export const undoSchema = z.strictObject({ comment });
+
+export const resolutionSchema = z
+  .strictObject({
+    attempts: z.int().min(0),
+    reason: z.enum(["happened", "did_not_happen", "handled", "reverted"]),
+    comment,
+    retry: z.boolean().optional(),
+  })
+  .refine((body) => !body.retry || body.reason === "did_not_happen", {
+    path: ["retry"],
+    message: 'goes only with the reason "did_not_happen"',
+  });
+export type Resolution = z.infer<typeof resolutionSchema>;
+
+export const haltRequestSchema = z.strictObject({
+  agent: nameSchema.nullish(),
+  tool: nameSchema.nullish(),
+  comment,
+});
+export type HaltRequest = z.infer<typeof haltRequestSchema>;
+
+export const pageQuerySchema = z.object({
+  cursor: nameSchema.optional(),
+  limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(50),
+});
+
+/** Newest first. `q` matches an id, or the starts of words in the title, key, resource and arguments. */
+export const actionQuerySchema = pageQuerySchema.extend({
+  state: z
+    .string()
+    .transform((list) => list.split(","))
+    .pipe(z.array(stateSchema))
+    .optional()
+    .meta({ description: "One state, or several with commas between" }),
+  reason: reasonSchema.optional(),
+  agent: nameSchema.optional(),
+  tool: nameSchema.optional(),
+  traceId: nameSchema.optional(),
+  q: z.string().max(500).optional(),
+});
+export type ActionQuery = z.infer<typeof actionQuerySchema>;

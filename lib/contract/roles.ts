@@ -1,0 +1,21 @@
+import { z } from "zod";
+
+export const ROLES = ["viewer", "reviewer", "admin"] as const;
+export const roleSchema = z.enum(ROLES);
+export type Role = z.infer<typeof roleSchema>;
+
+export const hasRole = (held: Role, needed: Role): boolean =>
+  ROLES.indexOf(held) >= ROLES.indexOf(needed);
+
+export const personSchema = z.object({
+  id: z.string(),
+  email: z.string(),
+  name: z.string(),
+  role: roleSchema,
+  groups: z.array(z.string()),
+});
+export type Person = z.infer<typeof personSchema>;
+
+/** Whoever sent a request. */
+export type Caller =
+  { kind: "person"; person: Person } | { kind: "agent" | "observer"; name: string; keyId: string };

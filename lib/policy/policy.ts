@@ -1,0 +1,131 @@
+// The shape of a compiled policy: all that the gate knows of one. Durations are milliseconds.
+import type { Evidence, Expectation } from "../contract/evidence";
+import type { Impact } from "../contract/impact";
+import type { Json, JsonObject } from "../contract/json";
+
+export type Evaluated<T> = { ok: true; value: T } | { ok: false; cause: string };
+
+/** What an agent asks to do, as expressions see it. */
+export interface Call {
+  agent: string;
+  onBehalfOf: string | null;
+  tool: string;
+  args: JsonObject;
+  now: number;
+  target: Evidence | null;
+}
+
+/** What expressions under `verify`, `undo` and `failedWhen` see besides. An absent name fails to evaluate. */
+export interface Aftermath extends Call {
+  /** The envelope. */
+  action: JsonObject;
+  evidence?: Evidence;
+  result?: Json;
+  error?: Json;
+}
+
+export interface HttpRead {
+  url(scope: Call | Aftermath): Evaluated<string>;
+  /** `secret` looks up `${secret.X}`, so that only the code that sends the request ever holds one. */
+  headers(
+    scope: Call | Aftermath,
+    secret: (name: string) => string | undefined,
+  ): Evaluated<Record<string, string>>;
+  /** The URL's template, as written. */
+  source: string;
+  needsResult: boolean;
+}
+
+export interface Verify {
+  source:
+    { kind: "http"; read: HttpRead } | { kind: "observer"; name: string } | { kind: "executor" };
+  /** One entry for each `expect` line; none if there are no lines. */
+  expect(scope: Aftermath): Expectation[];
+  /** Null where the default applies. An expression that fails is not true. */
+  absent: ((scope: Aftermath) => boolean) | null;
+  authoritative: boolean;
+  within: number;
+  /** Whether the URL, a header or an `expect` line reads `action.id`. */
+  usesActionId: boolean;
+  /** Whether `expect` or `absent` reads `evidence.body`. */
+  readsBody: boolean;
+  /** Whether `expect` reads `target`, whose values an agent must not be shown. */
+  readsTarget: boolean;
+}
+
+export interface Target {
+  read: HttpRead;
+  /** The `watch` values by their source text, or null if the whole body is bound. */
+  watch: ((call: Call) => Evaluated<JsonObject>) | null;
+}
+
+export interface ApprovalTerms {
+  /** Groups. None means anyone who may review. */
+  reviewers: string[];
+  quorum: number;
+  validFor: number;
+  selfApproval: boolean;
+  /** How long before the deadline to remind. Null means when a quarter of the time is left. */
+  remind: number | null;
+  /** After this long awaiting approval, these groups may review too. */
+  escalate: { after: number; to: string[] } | null;
+}
+
+export interface Limits {
+  deadline: number;
+  attemptTimeout: number;
+  maxAttempts: number;
+  idempotent: boolean;
+  concurrency: number | null;
+  budget: { max: number; per: number } | null;
+}
+
+export interface ToolEntry {
+  impact: Impact;
+  approval: ApprovalTerms;
+  limits: Limits;
+  /** An expression that fails is not true. */
+  failedWhen: ((scope: Aftermath) => boolean) | null;
+  verify: Verify | "none" | null;
+  target: Target | null;
+  undo: { tool: string; args(scope: Aftermath): Evaluated<JsonObject> } | null;
+}
+
+/** What policy makes of a call, as far as it could be worked out. */
+export interface Classification {
+  title: string;
+  /** The tool's, or higher if an `ask` rule raised it. */
+  impact: Impact;
+  resource: string | null;
+  scopes: string[];
+}
+
+export type Ruling =
+  | { kind: "tool_not_allowed" }
+  | { kind: "tool_unclassified" }
+  | ({ kind: "denied"; rule: string } & Classification)
+  | ({ kind: "unknown"; cause: string } & Classification)
+  | ({
+      kind: "permitted";
+      /** The required scopes that the agent does not hold. */
+      missingScopes: string[];
+      /** Null if no person is needed. `rule` is null when the impact alone asks for one. */
+      ask: { rule: string | null } | null;
+      /** The `allow` rule that spared a person, if one did. */
+      allowedBy: string | null;
+      /** What the call takes from the budget; `by` is the split's value as JSON text. */
+      spend: { amount: number; by: string | null } | null;
+    } & Classification);
+
+export interface Policy {
+  /** Whether the tool is on the agent's list. */
+  allows(agent: string, tool: string): boolean;
+  /** An exact name wins, then the longest pattern. */
+  tool(name: string): ToolEntry | null;
+  /** With a null `call.target`, whatever reads `target` cannot be evaluated. */
+  rule(call: Call): Ruling;
+  /** The span attributes kept beyond the allow-list. */
+  keptAttributes: string[];
+  /** How long spans and finished actions are kept. Null keeps them for ever. */
+  retention: { spans: number | null; actions: number | null };
+}

@@ -1,0 +1,15 @@
+import type { Context } from "./context";
+import type { Job } from "./repeat";
+
+export type Services = ReturnType<typeof createServices>;
+
+export function createServices(context: Context) {
+  return {
+    ...context,
+  };
+}
+
+/** The background jobs of a server. Commands that only open the store do not start them. */
+export function startJobs(services: Services): Job[] {
+  return [];
+}

@@ -1,0 +1,58 @@
+import type { Client } from "pg";
+import type { Location } from "./location";
+
+const CHANNEL = "countersign";
+const RECONNECT_MS = 1000;
+
+/** Short messages between the servers of one store. They can be lost, so whoever relies on one also polls. */
+export interface Hints {
+  send(payload: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+interface Listener {
+  hint(payload: string): void;
+  /** The connection is back; hints sent meanwhile are gone. */
+  resumed(): void;
+  fault(error: unknown): void;
+}
+
+export async function openHints(location: Location, listener: Listener): Promise<Hints | null> {
+  if (location.dialect === "sqlite") return null;
+  const { url } = location;
+  const pg = await import("pg");
+  let client: Client | null = null;
+  let retry: NodeJS.Timeout | undefined;
+  let closed = false;
+
+  async function connect(): Promise<void> {
+    const fresh = new pg.Client({ connectionString: url, connectionTimeoutMillis: 5000 });
+    fresh.on("error", (error) => listener.fault(error));
+    fresh.on("notification", ({ payload }) => listener.hint(payload ?? ""));
+    fresh.once("end", () => {
+      client = null;
+      if (!closed) retry = setTimeout(() => void connect(), RECONNECT_MS);
+    });
+    try {
+      await fresh.connect();
+      await fresh.query(`LISTEN ${CHANNEL}`);
+      client = fresh;
+      listener.resumed();
+    } catch (error) {
+      listener.fault(error);
+    }
+    if (closed || !client) await fresh.end();
+  }
+
+  await connect();
+  return {
+    async send(payload) {
+      await client?.query("SELECT pg_notify($1, $2)", [CHANNEL, payload]);
+    },
+    async close() {
+      closed = true;
+      clearTimeout(retry);
+      await client?.end();
+    },
+  };
+}

@@ -1,0 +1,99 @@
+import type { Prisma, PrismaClient } from "./generated/sqlite/client";
+import { describeLocation, locate, type Dialect, type Location } from "./location";
+import { migrate } from "./migrate";
+import { StoreError } from "./store-error";
+
+/** The two generated clients have the same models, so SQLite's types stand for both. */
+export type Db = Prisma.TransactionClient;
+
+export interface Store {
+  dialect: Dialect;
+  location: Location;
+  /** For single queries. Inside `transaction`, use its `tx`: on SQLite this would wait for ever. */
+  db: Db;
+  /** Resolves once the commit is durable. No network call belongs inside. */
+  transaction<T>(work: (tx: Db) => Promise<T>): Promise<T>;
+  close(): Promise<void>;
+}
+
+type Turn = <T>(job: () => Promise<T>) => Promise<T>;
+
+export async function openStore(url: string): Promise<Store> {
+  const location = locate(url);
+  try {
+    await migrate(location);
+    return assemble(location, await connect(location));
+  } catch (error) {
+    const cause = StoreError.from(error).message;
+    throw new StoreError(`Cannot open the store at ${describeLocation(location)}: ${cause}.`);
+  }
+}
+
+async function connect(location: Location): Promise<PrismaClient> {
+  const transactionOptions = { maxWait: 10_000, timeout: 60_000 };
+  if (location.dialect === "sqlite") {
+    const { PrismaBetterSqlite3 } = await import("@prisma/adapter-better-sqlite3");
+    const { PrismaClient } = await import("./generated/sqlite/client");
+    const adapter = new PrismaBetterSqlite3({ url: location.path });
+    const client = new PrismaClient({ adapter, transactionOptions });
+    await client.$queryRaw`PRAGMA synchronous = FULL`;
+    return client;
+  }
+  const { PrismaPg } = await import("@prisma/adapter-pg");
+  const { PrismaClient: PostgresClient } = await import("./generated/postgresql/client");
+  const adapter = new PrismaPg({ connectionString: location.url, connectionTimeoutMillis: 5000 });
+  return new PostgresClient({ adapter, transactionOptions }) as unknown as PrismaClient;
+}
+
+function assemble(location: Location, client: PrismaClient): Store {
+  const { dialect } = location;
+  // SQLite's adapter has one connection: a query that did not wait its turn would run inside
+  // whichever transaction is open, and vanish if that one rolled back.
+  const inTurn: Turn = dialect === "sqlite" ? oneAtATime() : (job) => job();
+  const transactional = through(client, (job) => job());
+
+  async function transact<T>(work: (tx: Db) => Promise<T>): Promise<T> {
+    let faultInWork: unknown;
+    try {
+      return await transactional.$transaction(async (tx) => {
+        // SQLite's BEGIN is deferred. Writing first takes the lock while it can still be waited for.
+        if (dialect === "sqlite") await tx.$executeRaw`DELETE FROM "Control" WHERE FALSE`;
+        return work(tx).catch((error: unknown) => {
+          faultInWork = error;
+          throw error;
+        });
+      });
+    } catch (error) {
+      throw error === faultInWork ? error : StoreError.from(error);
+    }
+  }
+
+  return {
+    dialect,
+    location,
+    db: through(client, inTurn),
+    transaction: (work) => inTurn(() => transact(work)),
+    close: () => inTurn(() => client.$disconnect()),
+  };
+}
+
+/** The client, with every query passed through `turn` and every failure made a StoreError. */
+function through(client: PrismaClient, turn: Turn): PrismaClient {
+  return client.$extends({
+    query: {
+      $allOperations: ({ args, query }) =>
+        turn<unknown>(() => query(args)).catch((error: unknown) => {
+          throw StoreError.from(error);
+        }),
+    },
+  }) as unknown as PrismaClient;
+}
+
+function oneAtATime(): Turn {
+  let last: Promise<unknown> = Promise.resolve();
+  return (job) => {
+    const turn = last.then(job);
+    last = Promise.allSettled([turn]);
+    return turn;
+  };
+}

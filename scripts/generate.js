@@ -1,0 +1,31 @@
+// Generates one Prisma client for each store from the single source schema in prisma/schema.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+
+const prisma = createRequire(import.meta.url).resolve("prisma/build/index.js");
+const models = readdirSync("prisma/schema").map((file) => readFileSync(`prisma/schema/${file}`));
+
+mkdirSync("lib/store/generated", { recursive: true });
+for (const provider of ["sqlite", "postgresql"]) {
+  const schema = `lib/store/generated/${provider}.prisma`;
+  const header = `
+    datasource db {
+      provider = "${provider}"
+    }
+    generator client {
+      provider            = "prisma-client"
+      output              = "./${provider}"
+      importFileExtension = ""
+    }`;
+  writeFileSync(schema, [header, ...models].join("\n"));
+  execFileSync(process.execPath, [prisma, "generate", "--no-hints", "--schema", schema], {
+    stdio: ["ignore", "ignore", "inherit"],
+    env: {
+      ...process.env,
+      CHECKPOINT_DISABLE: "1",
+      // Generating never runs the schema engine; naming any file stops Prisma from downloading it.
+      PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+    },
+  });
+}

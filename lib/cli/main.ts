@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { serveCommand } from "./serve";
+import { grantsCommand } from "./grants";
 import { keyCommand } from "./key";
 import { userCommand } from "./user";
 
@@ -8,6 +9,7 @@ const program = new Command("countersign")
   .description("The gate and console for AI agents that can change the world")
   .enablePositionalOptions()
   .addCommand(serveCommand)
+  .addCommand(grantsCommand)
   .addCommand(keyCommand)
   .addCommand(userCommand);
 

@@ -1,4 +1,5 @@
 import type { Context } from "./context";
+import { createGrants } from "./grants";
 import type { Job } from "./repeat";
 
 export type Services = ReturnType<typeof createServices>;
@@ -6,6 +7,7 @@ export type Services = ReturnType<typeof createServices>;
 export function createServices(context: Context) {
   return {
     ...context,
+    grants: createGrants(context),
   };
 }
 

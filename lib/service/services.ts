@@ -1,5 +1,6 @@
 import type { Context } from "./context";
 import { createGrants } from "./grants";
+import { deliverNotices } from "./notice-delivery";
 import type { Job } from "./repeat";
 
 export type Services = ReturnType<typeof createServices>;
@@ -13,5 +14,5 @@ export function createServices(context: Context) {
 
 /** The background jobs of a server. Commands that only open the store do not start them. */
 export function startJobs(services: Services): Job[] {
-  return [];
+  return [deliverNotices(services)];
 }

@@ -1,0 +1,126 @@
+import { useState } from "react";
+import { FormDialog } from "@/components/ui/dialog";
+import { Field, Input, Select } from "@/components/ui/field";
+import type { ChannelKind, NewChannel } from "@/lib/contract/notices";
+import { GroupChoices, optionalTextOf, textOf, textsOf } from "./fields";
+import { useAddChannel, useTeam } from "./queries";
+import { ShownOnce } from "./shown-once";
+
+type Mailer = Extract<NewChannel["target"], { kind: "email" }>;
+
+export const CHANNEL_KINDS: Record<ChannelKind, string> = {
+  slack: "Slack",
+  email: "Email",
+  webhook: "Webhook",
+};
+
+const URL_HINTS = {
+  slack: "The address of a Slack incoming webhook. It is not shown again.",
+  webhook: "Gets a signed POST for each burst of notices.",
+};
+
+function readTarget(kind: ChannelKind, form: FormData): NewChannel["target"] {
+  if (kind !== "email") return { kind, url: textOf(form, "url") };
+  return {
+    kind,
+    host: textOf(form, "host"),
+    port: Number(form.get("port")),
+    security: textOf(form, "security") as Mailer["security"],
+    user: optionalTextOf(form, "user"),
+    password: optionalTextOf(form, "password"),
+    from: textOf(form, "from"),
+  };
+}
+
+export function ChannelDialog({ onClose }: { onClose: () => void }) {
+  const [kind, setKind] = useState<ChannelKind>("slack");
+  const groups = useTeam().data?.groups ?? [];
+  const add = useAddChannel();
+
+  if (add.data?.secret) {
+    return (
+      <ShownOnce what="signing secret" secret={add.data.secret} onClose={onClose}>
+        Any Standard Webhooks library verifies a delivery with it.
+      </ShownOnce>
+    );
+  }
+  const submit = (form: FormData) =>
+    add.mutate(
+      {
+        name: textOf(form, "name"),
+        target: readTarget(kind, form),
+        groups: textsOf(form, "groups"),
+      },
+      { onSuccess: ({ secret }) => secret ?? onClose() },
+    );
+  return (
+    <FormDialog
+      title="Add a channel"
+      submit="Add channel"
+      busy={add.isPending}
+      error={add.error}
+      onClose={onClose}
+      onSubmit={submit}
+    >
+      <div className="grid grid-cols-[2fr_1fr] gap-3">
+        <Field label="Name">
+          <Input name="name" autoComplete="off" required />
+        </Field>
+        <Field label="Kind">
+          <Select value={kind} onChange={({ target }) => setKind(target.value as ChannelKind)}>
+            {Object.entries(CHANNEL_KINDS).map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      </div>
+      {kind === "email" ? (
+        <MailerFields />
+      ) : (
+        <Field label="URL" hint={URL_HINTS[kind]}>
+          <Input name="url" type="url" autoComplete="off" required />
+        </Field>
+      )}
+      <GroupChoices
+        legend="Only for these groups"
+        hint="With none ticked, the channel gets every notice."
+        groups={groups}
+      />
+    </FormDialog>
+  );
+}
+
+function MailerFields() {
+  return (
+    <>
+      <div className="grid grid-cols-[2fr_1fr] gap-3">
+        <Field label="SMTP server">
+          <Input name="host" placeholder="smtp.example.com" autoCapitalize="off" required />
+        </Field>
+        <Field label="Port">
+          <Input name="port" type="number" min={1} max={65_535} defaultValue={587} required />
+        </Field>
+      </div>
+      <Field label="Security">
+        <Select name="security">
+          <option value="starttls">STARTTLS, usually on port 587</option>
+          <option value="tls">TLS, usually on port 465</option>
+          <option value="none">None, for a relay that you trust</option>
+        </Select>
+      </Field>
+      <div className="grid grid-cols-2 gap-3">
+        <Field label="User name">
+          <Input name="user" autoComplete="off" autoCapitalize="off" placeholder="Optional" />
+        </Field>
+        <Field label="Password">
+          <Input name="password" type="password" autoComplete="new-password" />
+        </Field>
+      </div>
+      <Field label="From" hint="Each notice goes to the people who are entitled to act on it.">
+        <Input name="from" type="email" placeholder="countersign@example.com" required />
+      </Field>
+    </>
+  );
+}

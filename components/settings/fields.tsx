@@ -1,0 +1,73 @@
+import type { ReactNode } from "react";
+import { Choice, Field, Input } from "@/components/ui/field";
+import { SafeText } from "@/components/ui/safe-text";
+import { PASSWORD_LENGTH, type Group } from "@/lib/contract/access";
+
+export const textsOf = (form: FormData, name: string): string[] =>
+  form.getAll(name).filter((value) => typeof value === "string");
+
+export const textOf = (form: FormData, name: string): string => textsOf(form, name)[0] ?? "";
+
+export const optionalTextOf = (form: FormData, name: string): string | undefined =>
+  textOf(form, name) || undefined;
+
+interface PasswordProps {
+  label: string;
+  hint?: string;
+  required?: boolean;
+}
+
+export function NewPasswordField({ label, hint = "", required }: PasswordProps) {
+  return (
+    <Field label={label} hint={`At least ${PASSWORD_LENGTH.min} characters. ${hint}`}>
+      <Input
+        name="password"
+        type="password"
+        autoComplete="new-password"
+        minLength={PASSWORD_LENGTH.min}
+        required={required}
+      />
+    </Field>
+  );
+}
+
+interface ChoicesProps {
+  legend: string;
+  hint?: string;
+  children: ReactNode;
+}
+
+export function Choices({ legend, hint, children }: ChoicesProps) {
+  return (
+    <fieldset className="min-w-0 wrap-anywhere">
+      <legend className="mb-1 font-medium">{legend}</legend>
+      {children}
+      {hint && <p className="mt-1 text-xs text-muted">{hint}</p>}
+    </fieldset>
+  );
+}
+
+interface GroupChoicesProps extends Omit<ChoicesProps, "children"> {
+  groups: Group[];
+  chosen?: string[];
+}
+
+/** Its ticks are the form's `groups`. */
+export function GroupChoices({ groups, chosen = [], ...labels }: GroupChoicesProps) {
+  if (groups.length === 0) return null;
+  return (
+    <Choices {...labels}>
+      <div className="flex flex-wrap gap-x-5">
+        {groups.map(({ name }) => (
+          <Choice
+            key={name}
+            name="groups"
+            value={name}
+            label={<SafeText text={name} />}
+            defaultChecked={chosen.includes(name)}
+          />
+        ))}
+      </div>
+    </Choices>
+  );
+}

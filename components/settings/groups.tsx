@@ -1,0 +1,123 @@
+import { Badge } from "@/components/ui/badge";
+import { FormDialog } from "@/components/ui/dialog";
+import { Loaded, NothingYet } from "@/components/ui/empty";
+import { Choice, Field, Input } from "@/components/ui/field";
+import { withMarks } from "@/components/ui/hidden-characters";
+import { Section } from "@/components/ui/page";
+import { SafeText } from "@/components/ui/safe-text";
+import type { Group } from "@/lib/contract/access";
+import { hasRole, type Person } from "@/lib/contract/roles";
+import { Choices, textOf, textsOf } from "./fields";
+import { Opener } from "./opener";
+import { describePerson } from "./people";
+import { pathOf, useSaveGroup, useTeam } from "./queries";
+import { Removal } from "./removal";
+import { Row, Rows } from "./rows";
+
+export function Groups() {
+  return (
+    <Loaded query={useTeam()}>
+      {({ people, groups }) => (
+        <Section
+          title="Groups"
+          description="Policy names them as a tool's reviewers."
+          actions={
+            <Opener
+              variant="primary"
+              dialog={(close) => <GroupDialog people={people} onClose={close} />}
+            >
+              Add a group
+            </Opener>
+          }
+        >
+          {groups.length === 0 ? (
+            <NothingYet title="No groups yet">
+              <p>
+                Add one, then send a tool&apos;s approvals to it with{" "}
+                <code className="text-xs">{"approval: { reviewers: [finance] }"}</code>.
+              </p>
+            </NothingYet>
+          ) : (
+            <Rows label="Groups">
+              {groups.map((group) => (
+                <GroupRow key={group.name} group={group} people={people} />
+              ))}
+            </Rows>
+          )}
+        </Section>
+      )}
+    </Loaded>
+  );
+}
+
+function GroupRow({ group, people }: { group: Group; people: Person[] }) {
+  const members = people.filter(({ id }) => group.members.includes(id));
+  const canReview = members.some(({ role }) => hasRole(role, "reviewer"));
+  return (
+    <Row
+      title={group.name}
+      badges={!canReview && <Badge tone="waiting">Nobody in it can review</Badge>}
+      detail={<SafeText text={members.map(({ name }) => name).join(", ") || "No members"} />}
+    >
+      <Opener
+        size="sm"
+        aria-label={`Edit ${withMarks(group.name)}`}
+        dialog={(close) => <GroupDialog group={group} people={people} onClose={close} />}
+      >
+        Edit
+      </Opener>
+      <Removal
+        what={group.name}
+        path={pathOf.group(group)}
+        consequence="Its members can no longer review the tools that name it, and their approvals that rest on it lapse unless an agent has claimed them."
+      />
+    </Row>
+  );
+}
+
+interface GroupDialogProps {
+  group?: Group;
+  people: Person[];
+  onClose: () => void;
+}
+
+function GroupDialog({ group, people, onClose }: GroupDialogProps) {
+  const save = useSaveGroup(!group);
+  const submit = (form: FormData) =>
+    save.mutate(
+      { name: group?.name ?? textOf(form, "name"), members: textsOf(form, "members") },
+      { onSuccess: onClose },
+    );
+  return (
+    <FormDialog
+      title={group ? `Edit ${withMarks(group.name)}` : "Add a group"}
+      submit={group ? "Save" : "Add group"}
+      busy={save.isPending}
+      error={save.error}
+      onClose={onClose}
+      onSubmit={submit}
+    >
+      {!group && (
+        <Field label="Name" hint="Exactly as the policy spells it.">
+          <Input name="name" autoComplete="off" autoCapitalize="off" required />
+        </Field>
+      )}
+      <Choices legend="Members">
+        {people.map((person) => {
+          const belongs = group?.members.includes(person.id);
+          return (
+            <Choice
+              // A tick follows what another admin changes while this is open.
+              key={`${person.id} ${belongs}`}
+              name="members"
+              value={person.id}
+              label={<SafeText text={person.name} />}
+              hint={describePerson(person)}
+              defaultChecked={belongs}
+            />
+          );
+        })}
+      </Choices>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,125 @@
+import { Badge } from "@/components/ui/badge";
+import { FormDialog } from "@/components/ui/dialog";
+import { Loaded, NothingYet } from "@/components/ui/empty";
+import { Choice, Field, Input } from "@/components/ui/field";
+import { Section } from "@/components/ui/page";
+import { Time } from "@/components/ui/time";
+import { newKeySchema, type KeyView } from "@/lib/contract/access";
+import { Choices, textOf } from "./fields";
+import { Opener } from "./opener";
+import { pathOf, useCreateKey, useKeys } from "./queries";
+import { Removal } from "./removal";
+import { Row, Rows } from "./rows";
+import { ShownOnce } from "./shown-once";
+
+export function Keys() {
+  return (
+    <Section
+      title="Keys"
+      description="No key can review, resolve or publish."
+      actions={
+        <Opener variant="primary" dialog={(close) => <KeyDialog onClose={close} />}>
+          Create a key
+        </Opener>
+      }
+    >
+      <Loaded query={useKeys()}>
+        {(keys) =>
+          keys.length === 0 ? (
+            <NothingYet title="No keys yet">
+              An agent needs a key to propose actions and send traces.
+            </NothingYet>
+          ) : (
+            <Rows label="Keys">
+              {keys.map((key) => (
+                <KeyRow key={key.id} view={key} />
+              ))}
+            </Rows>
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}
+
+function KeyRow({ view }: { view: KeyView }) {
+  const { name, kind, ending, createdAt, lastUsedAt, revokedAt } = view;
+  return (
+    <Row
+      title={name}
+      badges={<Badge>{kind}</Badge>}
+      detail={
+        <>
+          <span className="font-mono">cs_…{ending}</span> · created <Time at={createdAt} /> ·{" "}
+          {lastUsedAt ? (
+            <>
+              last used <Time at={lastUsedAt} />
+            </>
+          ) : (
+            "never used"
+          )}
+        </>
+      }
+    >
+      {revokedAt ? (
+        <Badge tone="stopped">
+          Revoked <Time at={revokedAt} />
+        </Badge>
+      ) : (
+        <Removal
+          verb="Revoke"
+          what={`the key of ${name} ending ${ending}`}
+          path={pathOf.key(view)}
+          consequence="Whatever uses it is refused from now on, even to report an attempt that is under way. This cannot be undone."
+        />
+      )}
+    </Row>
+  );
+}
+
+function KeyDialog({ onClose }: { onClose: () => void }) {
+  const create = useCreateKey();
+  if (create.data) {
+    return (
+      <ShownOnce what="key" secret={create.data.key} onClose={onClose}>
+        Give it to the {create.data.kind} as <code className="text-xs">COUNTERSIGN_KEY</code>.
+      </ShownOnce>
+    );
+  }
+  const submit = (form: FormData) =>
+    create.mutate({
+      kind: newKeySchema.shape.kind.parse(form.get("kind")),
+      name: textOf(form, "name"),
+    });
+  return (
+    <FormDialog
+      title="Create a key"
+      submit="Create key"
+      busy={create.isPending}
+      error={create.error}
+      onClose={onClose}
+      onSubmit={submit}
+    >
+      <Field label="Name" hint="The agent's or observer's name, exactly as the policy spells it.">
+        <Input name="name" autoComplete="off" autoCapitalize="off" required />
+      </Field>
+      <Choices legend="For">
+        <Choice
+          type="radio"
+          name="kind"
+          value="agent"
+          label="An agent"
+          hint="Proposes and runs its own actions, and sends traces."
+          defaultChecked
+        />
+        <Choice
+          type="radio"
+          name="kind"
+          value="observer"
+          label="An observer"
+          hint="Posts evidence for the tools that name it."
+        />
+      </Choices>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,121 @@
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Loaded, NothingYet } from "@/components/ui/empty";
+import { withMarks } from "@/components/ui/hidden-characters";
+import { Section } from "@/components/ui/page";
+import { SafeText } from "@/components/ui/safe-text";
+import { Time } from "@/components/ui/time";
+import type { ChannelView, DeliveryView } from "@/lib/contract/notices";
+import { CHANNEL_KINDS, ChannelDialog } from "./channel-dialog";
+import { Opener } from "./opener";
+import { pathOf, useChannels, useDeliveries, useTestChannel } from "./queries";
+import { Removal } from "./removal";
+import { GroupBadges, Row, Rows } from "./rows";
+
+export function Notices() {
+  return (
+    <>
+      <Section
+        title="Channels"
+        description="A notice has a title and a link, and cannot approve."
+        actions={
+          <Opener variant="primary" dialog={(close) => <ChannelDialog onClose={close} />}>
+            Add a channel
+          </Opener>
+        }
+      >
+        <Loaded query={useChannels()}>
+          {(channels) =>
+            channels.length === 0 ? (
+              <NothingYet title="No channels yet">
+                Add Slack, e-mail or a webhook to hear when an action needs a person.
+              </NothingYet>
+            ) : (
+              <Rows label="Channels">
+                {channels.map((channel) => (
+                  <ChannelRow key={channel.id} channel={channel} />
+                ))}
+              </Rows>
+            )
+          }
+        </Loaded>
+      </Section>
+      <Loaded query={useDeliveries()}>
+        {(deliveries) =>
+          deliveries.length > 0 && (
+            <Section title="Latest deliveries">
+              <Rows label="Deliveries">
+                {deliveries.map((delivery) => (
+                  <DeliveryRow key={delivery.id} delivery={delivery} />
+                ))}
+              </Rows>
+            </Section>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
+
+function ChannelRow({ channel }: { channel: ChannelView }) {
+  const test = useTestChannel(channel);
+  const failure = test.error?.message ?? test.data?.cause;
+  return (
+    <Row
+      title={channel.name}
+      badges={<GroupBadges groups={channel.groups} />}
+      detail={
+        <>
+          {CHANNEL_KINDS[channel.kind]} · {channel.host}
+          <p role="status" className={failure ? "text-stopped" : "text-good"}>
+            {failure ?? (test.isSuccess && "The test was delivered.")}
+          </p>
+        </>
+      }
+    >
+      <Button
+        size="sm"
+        aria-label={`Test ${withMarks(channel.name)}`}
+        busy={test.isPending}
+        onClick={() => test.mutate(undefined)}
+      >
+        Test
+      </Button>
+      <Removal
+        what={channel.name}
+        path={pathOf.channel(channel)}
+        consequence="Notices that it has yet to send are dropped, and so is its delivery log."
+      />
+    </Row>
+  );
+}
+
+function DeliveryBadge({ state, cause }: DeliveryView) {
+  if (state === "delivered") return <Badge tone="good">Delivered</Badge>;
+  if (state === "failed") return <Badge tone="stopped">Failed</Badge>;
+  return <Badge tone="waiting">{cause ? "Retrying" : "Sending"}</Badge>;
+}
+
+function DeliveryRow({ delivery }: { delivery: DeliveryView }) {
+  const { summary, channel, recipient, tries, cause, nextTryAt, createdAt } = delivery;
+  const facts = [channel, recipient, tries > 1 && `${tries} tries`, cause];
+  return (
+    <Row
+      title={summary}
+      badges={<DeliveryBadge {...delivery} />}
+      detail={
+        <>
+          <SafeText text={facts.filter(Boolean).join(" · ")} />
+          {cause && nextTryAt && (
+            <>
+              {" "}
+              · next try <Time at={nextTryAt} />
+            </>
+          )}
+        </>
+      }
+    >
+      <Time at={createdAt} />
+    </Row>
+  );
+}

@@ -1,0 +1,97 @@
+import { useState } from "react";
+import { FormDialog } from "@/components/ui/dialog";
+import { Choice, Field, Input } from "@/components/ui/field";
+import type { Group } from "@/lib/contract/access";
+import { ROLES, roleSchema, type Person, type Role } from "@/lib/contract/roles";
+import { Choices, GroupChoices, NewPasswordField, optionalTextOf, textOf, textsOf } from "./fields";
+import { useAddPerson, useChangePerson } from "./queries";
+
+export const ROLE_WORDS: Record<Role, { label: string; hint: string }> = {
+  viewer: { label: "Viewer", hint: "Sees every action, run and policy." },
+  reviewer: { label: "Reviewer", hint: "Also approves, amends, resolves and halts." },
+  admin: { label: "Admin", hint: "Also publishes policy and changes these settings." },
+};
+
+interface Props {
+  groups: Group[];
+  onClose: () => void;
+}
+
+function PersonFields({ person, groups }: { person?: Person; groups: Group[] }) {
+  return (
+    <>
+      <Field label="Name">
+        <Input name="name" autoComplete="off" placeholder="Optional" defaultValue={person?.name} />
+      </Field>
+      <Choices legend="Role">
+        {ROLES.map((role) => (
+          <Choice
+            key={role}
+            type="radio"
+            name="role"
+            value={role}
+            defaultChecked={role === (person?.role ?? "reviewer")}
+            {...ROLE_WORDS[role]}
+          />
+        ))}
+      </Choices>
+      <GroupChoices legend="Groups" groups={groups} chosen={person?.groups} />
+    </>
+  );
+}
+
+const readPerson = (form: FormData) => ({
+  name: optionalTextOf(form, "name"),
+  role: roleSchema.parse(form.get("role")),
+  groups: textsOf(form, "groups"),
+  password: optionalTextOf(form, "password"),
+});
+
+export function AddPersonDialog({ groups, onClose }: Props) {
+  const add = useAddPerson();
+  return (
+    <FormDialog
+      title="Add a person"
+      submit="Add person"
+      busy={add.isPending}
+      error={add.error}
+      onClose={onClose}
+      onSubmit={(form) =>
+        add.mutate({ email: textOf(form, "email"), ...readPerson(form) }, { onSuccess: onClose })
+      }
+    >
+      <Field label="Email">
+        <Input name="email" type="email" autoComplete="off" required />
+      </Field>
+      <PersonFields groups={groups} />
+      <NewPasswordField label="Password" hint="Leave it empty for single sign-on only." />
+    </FormDialog>
+  );
+}
+
+export function EditPersonDialog({ groups, onClose, ...props }: Props & { person: Person }) {
+  const [person] = useState(props.person);
+  const change = useChangePerson(person);
+
+  // Only what was edited is sent, so this form cannot undo what another admin did while it was open.
+  function save(form: FormData) {
+    const edited = Object.entries(readPerson(form)).filter(
+      ([field, value]) => JSON.stringify(value) !== JSON.stringify(person[field as keyof Person]),
+    );
+    change.mutate(Object.fromEntries(edited), { onSuccess: onClose });
+  }
+
+  return (
+    <FormDialog
+      title={`Edit ${person.email}`}
+      submit="Save"
+      busy={change.isPending}
+      error={change.error}
+      onClose={onClose}
+      onSubmit={save}
+    >
+      <PersonFields person={person} groups={groups} />
+      <NewPasswordField label="New password" hint="Setting one ends their sessions." />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,38 @@
+"use client";
+import { parseAsStringLiteral, useQueryState } from "nuqs";
+import { Page } from "@/components/ui/page";
+import { usePerson } from "@/components/ui/person";
+import { Tabs } from "@/components/ui/tabs";
+import { Account } from "./account";
+import { Changes } from "./changes";
+import { Groups } from "./groups";
+import { Keys } from "./keys";
+import { Notices } from "./notices";
+import { People } from "./people";
+
+const TABS = [
+  { value: "people", label: "People", View: People },
+  { value: "groups", label: "Groups", View: Groups },
+  { value: "keys", label: "Keys", View: Keys },
+  { value: "notices", label: "Notices", View: Notices },
+  { value: "changes", label: "Changes", View: Changes },
+  { value: "account", label: "You", View: Account },
+] as const;
+
+const tabParser = parseAsStringLiteral(TABS.map(({ value }) => value)).withDefault("people");
+
+export function Settings() {
+  const [tab, setTab] = useQueryState("tab", tabParser);
+  const isAdmin = usePerson().role === "admin";
+  const View = TABS.find(({ value }) => isAdmin && value === tab)?.View ?? Account;
+  return (
+    <Page title="Settings" description={!isAdmin && "Admins manage people, keys and notices."}>
+      {isAdmin && (
+        <Tabs label="Settings" tabs={TABS} value={tab} onChange={(value) => void setTab(value)} />
+      )}
+      <div className="flex max-w-4xl flex-col gap-6">
+        <View />
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,26 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { api } from "@/components/ui/api";
+import type { Setup, SignInOptions } from "@/lib/contract/access";
+
+type Credentials = Pick<Setup, "email" | "password">;
+
+const signIn = ({ email, password }: Credentials) =>
+  api.post("/api/auth/sign-in/email", { email, password });
+
+export const useSignInOptions = () =>
+  useQuery({
+    queryKey: ["settings", "sign-in"],
+    queryFn: () => api.get<SignInOptions>("/api/console/sign-in"),
+  });
+
+export const useSignIn = (next: string) =>
+  useMutation({ mutationFn: signIn, onSuccess: () => location.replace(next) });
+
+export const useSetup = () =>
+  useMutation({
+    async mutationFn(setup: Setup) {
+      await api.post("/api/console/setup", setup);
+      await signIn(setup);
+    },
+    onSuccess: () => location.replace("/"),
+  });

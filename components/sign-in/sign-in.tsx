@@ -1,0 +1,84 @@
+"use client";
+import { useSearchParams } from "next/navigation";
+import { textOf } from "@/components/settings/fields";
+import { withQuery } from "@/components/ui/api";
+import { Button } from "@/components/ui/button";
+import { Loaded } from "@/components/ui/empty";
+import { Field, Input } from "@/components/ui/field";
+import { ErrorNotice, Notice } from "@/components/ui/notice";
+import { Entrance, EntranceForm } from "./entrance";
+import { localPath } from "./local-path";
+import { useSignIn, useSignInOptions } from "./queries";
+
+const EXPLANATIONS = new Map([
+  ["link_used", "That link has been used or has expired."],
+  ["signup_disabled", "You have not been added to Countersign. Ask an admin to add you."],
+  ["account_not_linked", "Your identity provider does not say that your address is verified."],
+  ["groups_unreadable", "Your identity provider's groups claim is not a list of names."],
+  ["provider_unreachable", "The identity provider cannot be reached. Try again later."],
+  ["access_denied", "Your identity provider did not let you in."],
+]);
+
+export function SignIn() {
+  const search = useSearchParams();
+  const next = localPath(search.get("next"));
+  const failure = search.get("error");
+  return (
+    <Entrance title="Sign in">
+      {failure && (
+        <Notice tone="stopped" role="alert">
+          {EXPLANATIONS.get(failure) ?? "Single sign-on failed. The server's log has the cause."}
+        </Notice>
+      )}
+      <Loaded query={useSignInOptions()}>
+        {({ needsSetup, singleSignOn }) => (
+          <>
+            {needsSetup && (
+              <Notice tone="waiting">
+                There is no admin yet. Open the setup link that the server printed when it started.
+              </Notice>
+            )}
+            {singleSignOn && (
+              <>
+                <Button
+                  variant="primary"
+                  onClick={() => location.assign(withQuery(singleSignOn, { next }))}
+                >
+                  Continue with single sign-on
+                </Button>
+                <p className="text-center text-xs text-muted">or use a password</p>
+              </>
+            )}
+            <PasswordForm next={next} primary={!singleSignOn} />
+          </>
+        )}
+      </Loaded>
+    </Entrance>
+  );
+}
+
+function PasswordForm({ next, primary }: { next: string; primary: boolean }) {
+  const signIn = useSignIn(next);
+  return (
+    <EntranceForm
+      onSubmit={(form) =>
+        signIn.mutate({ email: textOf(form, "email"), password: textOf(form, "password") })
+      }
+    >
+      <Field label="Email">
+        <Input name="email" type="email" autoComplete="username" required autoFocus={primary} />
+      </Field>
+      <Field label="Password">
+        <Input name="password" type="password" autoComplete="current-password" required />
+      </Field>
+      <ErrorNotice error={signIn.error} />
+      <Button
+        type="submit"
+        variant={primary ? "primary" : "secondary"}
+        busy={signIn.isPending || signIn.isSuccess}
+      >
+        Sign in
+      </Button>
+    </EntranceForm>
+  );
+}

@@ -16,11 +16,13 @@ interface DialogProps {
   title: ReactNode;
   onClose: () => void;
   wide?: boolean;
+  /** Work is under way whose result must be seen, so the dialog cannot be closed. */
+  locked?: boolean;
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. The focus goes to `data-autofocus`, or else the first field. */
-export function Dialog({ title, onClose, wide, children }: DialogProps) {
+export function Dialog({ title, onClose, wide, locked, children }: DialogProps) {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
 
@@ -36,6 +38,7 @@ export function Dialog({ title, onClose, wide, children }: DialogProps) {
     <dialog
       ref={ref}
       aria-labelledby={titleId}
+      closedby={locked ? "none" : "closerequest"}
       onCancel={onClose}
       className={clsx(
         "card m-auto max-h-[90dvh] w-[calc(100vw-1.5rem)] text-left font-normal whitespace-normal text-ink shadow-2xl backdrop:bg-[#0008]",
@@ -46,7 +49,7 @@ export function Dialog({ title, onClose, wide, children }: DialogProps) {
         <h2 id={titleId} className="min-w-0 text-base font-semibold wrap-anywhere">
           {title}
         </h2>
-        <Button variant="ghost" size="sm" aria-label="Close" onClick={onClose}>
+        <Button variant="ghost" size="sm" aria-label="Close" disabled={locked} onClick={onClose}>
           <X />
         </Button>
       </div>
@@ -92,7 +95,9 @@ export function FormDialog({
         {children}
         <ErrorNotice error={error} />
         <div className="flex justify-end gap-2 pt-1">
-          <Button onClick={dialog.onClose}>Go back</Button>
+          <Button disabled={dialog.locked} onClick={dialog.onClose}>
+            Go back
+          </Button>
           <Button
             type="submit"
             variant={danger ? "danger" : "primary"}

@@ -13,11 +13,18 @@ export const markOf = (character: string): string => `U+${hex(character.codePoin
 export const withMarks = (text: string): string =>
   text.replace(HIDDEN, (character) => `[${markOf(character)}]`);
 
-/** Indented JSON with the hidden characters as escapes, so it still parses to the same value. */
-export const visibleJson = (value: unknown): string =>
-  JSON.stringify(value, null, 2).replace(HIDDEN, (character) =>
-    character
-      .split("")
-      .map((unit) => `\\u${hex(unit.charCodeAt(0))}`)
-      .join(""),
-  );
+/** Past this length JSON is not indented, which for deep values would multiply its size. */
+const LONGEST_INDENTED = 100_000;
+
+const escaped = (character: string) =>
+  character
+    .split("")
+    .map((unit) => `\\u${hex(unit.charCodeAt(0))}`)
+    .join("");
+
+/** JSON with the hidden characters as escapes, so it still parses to the same value. */
+export function visibleJson(value: unknown): string {
+  const compact = JSON.stringify(value);
+  const text = compact.length > LONGEST_INDENTED ? compact : JSON.stringify(value, null, 2);
+  return text.replace(HIDDEN, escaped);
+}

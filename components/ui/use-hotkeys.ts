@@ -4,7 +4,7 @@ const TYPING = "textarea, select, [contenteditable=true], input:not([type=checkb
 const REPEATABLE = new Set(["j", "k", "ArrowDown", "ArrowUp"]);
 
 function isMeantForSomethingElse(event: KeyboardEvent): boolean {
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return true;
+  if (event.ctrlKey || event.metaKey || event.altKey) return true;
   // A key held down may move through a list, but must never decide one action after another.
   if (event.repeat && !REPEATABLE.has(event.key)) return true;
   if (document.querySelector("dialog[open]")) return true;

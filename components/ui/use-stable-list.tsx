@@ -1,6 +1,6 @@
 "use client";
 import { ArrowUp } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import { Button } from "./button";
 import { formatCount } from "./format";
 import { mergeRows, type StableRow } from "./stable-list";
@@ -15,18 +15,21 @@ const isPointedAt = () =>
  * renders, as a query's data does. Mark the list's element with `data-stable`, and give the
  * component a `key` that changes with the filters.
  */
-export function useStableList<T>(items: T[], idOf: (item: T) => string) {
+export function useStableList<T>(items: T[], idOf: (item: T) => string, { grows = false } = {}) {
   const latest = () => items.map((item): StableRow<T> => ({ id: idOf(item), item, gone: false }));
   const fresh = () => ({ items, rows: latest(), waiting: 0 });
   const [list, setList] = useState(fresh);
-  if (list.items !== items) setList({ items, ...mergeRows(list.rows, latest()) });
+  if (list.items !== items) setList({ items, ...mergeRows(list.rows, latest(), grows) });
 
+  const dropGone = useEffectEvent(() => {
+    if (isPointedAt()) return;
+    const rows = list.rows.filter((row) => !row.gone);
+    setList(rows.length > 0 ? { ...list, rows } : fresh());
+  });
   const hasGone = list.rows.some((row) => row.gone);
   useEffect(() => {
     if (!hasGone) return;
-    const timer = setInterval(() => {
-      if (!isPointedAt()) setList((now) => ({ ...now, rows: now.rows.filter((row) => !row.gone) }));
-    }, LINGER_MS);
+    const timer = setInterval(() => dropGone(), LINGER_MS);
     return () => clearInterval(timer);
   }, [hasGone]);
 

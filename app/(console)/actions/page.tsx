@@ -1,0 +1,7 @@
+import { ActionSearch } from "@/components/actions/queues/search";
+
+export const metadata = { title: "Actions" };
+
+export default function Page() {
+  return <ActionSearch />;
+}

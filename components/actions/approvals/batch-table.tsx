@@ -1,0 +1,150 @@
+import { clsx } from "clsx";
+import Link from "next/link";
+import { useMemo } from "react";
+import { Badge } from "@/components/ui/badge";
+import { SafeText } from "@/components/ui/safe-text";
+import { Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import type { ActionView } from "@/lib/contract/action";
+import type { JsonObject } from "@/lib/contract/json";
+import { REASONS } from "@/lib/contract/states";
+import { Pane } from "../detail/pane";
+import { Tick } from "../queues/tick";
+import type { Selection } from "../queues/use-selection";
+import { compareFields, fieldOf } from "../values/leaves";
+import { LongText, Portion } from "../values/portion";
+import { Fields, Value } from "../values/value";
+
+const termsOf = ({
+  envelope: { agent, onBehalfOf, resource, impact },
+}: ActionView): JsonObject => ({ agent, onBehalfOf, resource, impact });
+
+function compare(actions: ActionView[]) {
+  const args = compareFields(actions.map(({ envelope }) => envelope.args));
+  const terms = compareFields(actions.map(termsOf));
+  const columns = [
+    ...args.differing.map((name) => ({
+      name,
+      read: (action: ActionView) => fieldOf(action.envelope.args, name),
+    })),
+    ...terms.differing.map((name) => ({
+      name: `${name} (envelope)`,
+      read: (action: ActionView) => termsOf(action)[name],
+    })),
+  ];
+  return {
+    columns,
+    shared: { "Arguments they share": args.shared, "Terms they share": terms.shared },
+  };
+}
+
+interface BatchTableProps {
+  actions: ActionView[];
+  /** Those that have not changed since they were drawn. */
+  current: ActionView[];
+  selection: Selection;
+  objection: (action: ActionView) => string | undefined;
+}
+
+export function BatchTable({ actions, current, selection, objection }: BatchTableProps) {
+  const { columns, shared } = useMemo(() => compare(actions), [actions]);
+  return (
+    <>
+      <h2 className="sr-only">What they share and how they differ</h2>
+      <div className="grid grid-cols-1 items-start gap-3 md:grid-cols-2">
+        {Object.entries(shared).map(([title, fields]) => (
+          <Pane key={title} title={title}>
+            {Object.keys(fields).length > 0 ? (
+              <Fields value={fields} />
+            ) : (
+              <p className="px-3 py-1.5 text-muted">None</p>
+            )}
+          </Pane>
+        ))}
+      </div>
+      <Portion items={columns} noun="column" first={12}>
+        {(shown) => (
+          <Table label="Similar actions">
+            <thead>
+              <tr>
+                <td className="w-8 border-0! p-0!">
+                  <Tick
+                    label="Select all"
+                    checked={selection.hasAll(current)}
+                    onChange={() => selection.toggleAll(current)}
+                  />
+                </td>
+                <th>Action</th>
+                {shown.map(({ name }, index) => (
+                  <th key={index} className="min-w-28">
+                    <LongText text={name} first={100} />
+                  </th>
+                ))}
+                <th>Deadline</th>
+              </tr>
+            </thead>
+            <tbody className="align-top">
+              {actions.map((action) => (
+                <tr
+                  key={action.id}
+                  className={clsx(
+                    "has-focus-visible:bg-sunken",
+                    selection.has(action.id) && "bg-accent-soft",
+                  )}
+                >
+                  <td className="p-0! pt-0.5!">
+                    <Tick
+                      label={`Select ${action.title}`}
+                      checked={selection.has(action.id)}
+                      onChange={() => selection.toggle(action)}
+                    />
+                  </td>
+                  <td className="min-w-56 wrap-anywhere">
+                    <Title action={action} objection={objection(action)} />
+                  </td>
+                  {shown.map(({ read }, index) => (
+                    <td key={index}>
+                      <Value value={read(action)} first={200} />
+                    </td>
+                  ))}
+                  <td className="text-muted">
+                    <Time at={action.envelope.deadline} />
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          </Table>
+        )}
+      </Portion>
+    </>
+  );
+}
+
+function Title({
+  action: { id, title, reason },
+  objection,
+}: {
+  action: ActionView;
+  objection?: string;
+}) {
+  return (
+    <>
+      <Link
+        data-row={id}
+        prefetch={false}
+        href={`/actions/${id}`}
+        title={objection}
+        className={clsx(
+          "mr-2 scroll-my-20 font-medium hover:underline",
+          objection && "text-muted line-through",
+        )}
+      >
+        <SafeText text={title} />
+      </Link>
+      {objection && <span className="sr-only">{objection}</span>}
+      {reason && reason !== "approval_required" && (
+        <Badge tone="waiting">{REASONS[reason].label}</Badge>
+      )}
+    </>
+  );
+}

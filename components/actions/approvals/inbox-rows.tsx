@@ -1,0 +1,141 @@
+import { clsx } from "clsx";
+import { Table2 } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useQueryState } from "nuqs";
+import { useEffect, useImperativeHandle, type ReactNode, type Ref } from "react";
+import { Badge, ImpactBadge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { SafeText } from "@/components/ui/safe-text";
+import { Time, useClock } from "@/components/ui/time";
+import { useHotkeys } from "@/components/ui/use-hotkeys";
+import { NewRows, useStableList } from "@/components/ui/use-stable-list";
+import type { ApprovalRow } from "@/lib/contract/console";
+import { REASONS } from "@/lib/contract/states";
+import { Origin } from "../queues/action-rows";
+
+const URGENT_MS = 5 * 60_000;
+
+/** Whether the list and the action stand side by side, as they do from Tailwind's `lg`. */
+const isSplit = () => matchMedia("(min-width: 64rem)").matches;
+
+const reveal = (row: HTMLElement | null) => void row?.scrollIntoView({ block: "nearest" });
+
+export interface InboxCursor {
+  /** Selects the next action that this person may approve, if there is one and the list is in view. */
+  advance: () => void;
+}
+
+interface InboxRowsProps {
+  ref: Ref<InboxCursor>;
+  rows: ApprovalRow[];
+  empty: ReactNode;
+  onBatch: (tool: string) => void;
+  children: ReactNode;
+}
+
+export function InboxRows({ ref, rows, empty, onBatch, children }: InboxRowsProps) {
+  const router = useRouter();
+  const list = useStableList(rows, (row) => row.action.id);
+  const [selected, select] = useQueryState("id");
+  const present = list.rows.filter((row) => !row.gone || row.id === selected);
+  const at = present.findIndex((row) => row.id === selected);
+  const tool = (present[at] ?? present[0])?.item.action.envelope.tool;
+  const similar = rows.filter(({ action }) => action.envelope.tool === tool).length;
+  const goTo = (row?: { id: string }) => row && void select(row.id, { history: "replace" });
+
+  // The first row is written into the URL, so that one arriving above it cannot take its place.
+  const firstId = present[0]?.id;
+  useEffect(() => {
+    if (selected === null && firstId && isSplit()) void select(firstId, { history: "replace" });
+  }, [selected, firstId, select]);
+
+  useImperativeHandle(ref, () => ({
+    advance() {
+      const others = [...present.slice(at + 1), ...present.slice(0, Math.max(0, at))];
+      if (isSplit()) goTo(others.find((row) => row.item.approve === true));
+    },
+  }));
+
+  useHotkeys({
+    j: () => goTo(present[at + 1]),
+    k: () => goTo(present[Math.max(0, at - 1)]),
+    Enter: () => selected && router.push(`/actions/${encodeURIComponent(selected)}`),
+    b: () => tool && onBatch(tool),
+  });
+
+  if (list.rows.length === 0) return <div className="flex-1">{empty}</div>;
+  return (
+    <>
+      <div data-stable className="relative min-h-0 flex-1 overflow-y-auto">
+        <NewRows {...list} />
+        <ul aria-label="Awaiting approval" className="divide-y border-b">
+          {list.rows.map(({ id, item, gone }) => (
+            <li key={id} ref={id === selected ? reveal : undefined}>
+              <Row
+                {...item}
+                gone={gone}
+                current={id === selected}
+                onClick={() => void select(id)}
+              />
+            </li>
+          ))}
+        </ul>
+        {children}
+      </div>
+      {tool && similar > 1 && (
+        <div className="border-t p-2">
+          <Button className="w-full" shortcut="b" onClick={() => onBatch(tool)}>
+            <Table2 />
+            Review {similar} similar actions together
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}
+
+function Row({
+  action,
+  approve,
+  gone,
+  current,
+  onClick,
+}: ApprovalRow & { gone: boolean; current: boolean; onClick: () => void }) {
+  const { envelope, approval, reason } = action;
+  const urgent = useClock((now) => Date.parse(envelope.deadline) - now < URGENT_MS);
+  return (
+    <button
+      type="button"
+      aria-current={current}
+      onClick={onClick}
+      className={clsx(
+        "flex w-full flex-col gap-1 border-l-2 py-2.5 pr-4 pl-3.5 text-left -outline-offset-2",
+        current ? "border-accent bg-accent-soft" : "border-transparent hover:bg-sunken/60",
+      )}
+    >
+      <span className="flex w-full items-baseline justify-between gap-3">
+        <span className={clsx("truncate font-medium", gone && "text-muted line-through")}>
+          <SafeText text={action.title} />
+        </span>
+        <span className={clsx("text-xs", urgent ? "font-medium text-stopped" : "text-muted")}>
+          <Time at={envelope.deadline} as="left" />
+        </span>
+      </span>
+      <span className="w-full truncate text-xs text-muted">
+        <Origin action={action} />
+      </span>
+      <span className="flex flex-wrap gap-1.5">
+        <ImpactBadge impact={envelope.impact} />
+        {reason && reason !== "approval_required" && (
+          <Badge tone="waiting">{REASONS[reason].label}</Badge>
+        )}
+        {approval && approval.quorum > 1 && (
+          <Badge tone="accent">
+            {approval.approvals} of {approval.quorum}
+          </Badge>
+        )}
+        {approve !== true && <Badge>Waits for others</Badge>}
+      </span>
+    </button>
+  );
+}

@@ -1,0 +1,82 @@
+import Link from "next/link";
+import { Dot } from "@/components/ui/badge";
+import { formatCount } from "@/components/ui/format";
+import { Section } from "@/components/ui/page";
+import { SafeText } from "@/components/ui/safe-text";
+import { Time } from "@/components/ui/time";
+import { STATE_TONES } from "@/components/ui/tone";
+import type { ActionDetail, ActionLink } from "@/lib/contract/console";
+import { STATES } from "@/lib/contract/states";
+
+const HEADING = "mb-0.5 text-xs font-medium text-muted";
+
+export function Context({ detail: { context } }: { detail: ActionDetail }) {
+  const { askedBecause, budget, twins, sameResource, sameTool } = context;
+  return (
+    <Section title="Context">
+      <div className="flex flex-col gap-3">
+        {askedBecause && (
+          <div>
+            <h3 className={HEADING}>Why a person is asked</h3>
+            <p className="wrap-anywhere">
+              <SafeText text={askedBecause} />
+            </p>
+          </div>
+        )}
+        {budget && <Budget {...budget} />}
+        <Related title="Twins: the same agent, tool and arguments" actions={twins} />
+        <Related title="This agent, on this resource" actions={sameResource} />
+        <Related title="This agent, with this tool" actions={sameTool} />
+        {sameTool.length === 0 && (
+          <p className="text-muted">This agent has no other action with this tool.</p>
+        )}
+      </div>
+    </Section>
+  );
+}
+
+function Budget({ amount, used, max, resetsAt }: NonNullable<ActionDetail["context"]["budget"]>) {
+  return (
+    <div>
+      <h3 className={HEADING}>Budget</h3>
+      <p>
+        {formatCount(Math.max(0, max - used))} of {formatCount(max)} left. This action counts{" "}
+        {formatCount(amount)}.
+      </p>
+      <div aria-hidden className="my-1 h-1.5 overflow-hidden rounded-full bg-line">
+        <div className="h-full bg-accent" style={{ width: `${(100 * used) / max}%` }} />
+      </div>
+      <p className="text-xs text-muted">
+        Resets <Time at={resetsAt} />
+      </p>
+    </div>
+  );
+}
+
+function Related({ title, actions }: { title: string; actions: ActionLink[] }) {
+  if (actions.length === 0) return null;
+  return (
+    <div>
+      <h3 className={HEADING}>{title}</h3>
+      <ul className="-mx-1.5">
+        {actions.map(({ id, title, state, createdAt }) => (
+          <li key={id}>
+            <Link
+              prefetch={false}
+              href={`/actions/${id}`}
+              className="block rounded-md px-1.5 py-1 hover:bg-sunken"
+            >
+              <span className="block truncate">
+                <SafeText text={title} />
+              </span>
+              <span className="flex items-center gap-1.5 text-xs text-muted">
+                <Dot tone={STATE_TONES[state]} />
+                {STATES[state].label} · <Time at={createdAt} />
+              </span>
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,144 @@
+import { clsx } from "clsx";
+import { useMemo, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Code, CopyButton } from "@/components/ui/code";
+import { visibleJson } from "@/components/ui/hidden-characters";
+import { Section } from "@/components/ui/page";
+import { SafeText } from "@/components/ui/safe-text";
+import { Time } from "@/components/ui/time";
+import type { Envelope } from "@/lib/contract/action";
+import type { ActionDetail } from "@/lib/contract/console";
+import { digestOf } from "@/lib/contract/digest";
+import type { Evidence } from "@/lib/contract/evidence";
+import { Differences } from "../values/differences";
+import { LongText } from "../values/portion";
+import { contentOf, Fields } from "../values/value";
+import { Pane } from "./pane";
+
+export function EnvelopeSection({ detail: { action, target } }: { detail: ActionDetail }) {
+  const { envelope } = action;
+  const [raw, setRaw] = useState(false);
+  const toggle = (
+    <Button variant="ghost" size="sm" onClick={() => setRaw(!raw)}>
+      {raw ? "Show fields" : "Raw JSON and digest"}
+    </Button>
+  );
+  return (
+    <Section title="Envelope" description={`Revision ${envelope.revision}`} actions={toggle}>
+      {raw ? (
+        <Raw envelope={envelope} />
+      ) : (
+        <div className={clsx("grid grid-cols-1 items-start gap-3", target && "@2xl:grid-cols-2")}>
+          <Pane
+            title="Arguments"
+            note={
+              envelope.scopes.length > 0 && (
+                <>
+                  needs <SafeText text={envelope.scopes.join(", ")} />
+                </>
+              )
+            }
+          >
+            <Fields value={envelope.args} />
+          </Pane>
+          {target && <Target {...target} />}
+        </div>
+      )}
+    </Section>
+  );
+}
+
+function Target({ evidence, watched }: NonNullable<ActionDetail["target"]>) {
+  return (
+    <Pane
+      title="What it changes"
+      note={
+        <>
+          status {evidence.status}, read <Time at={evidence.observedAt} />
+        </>
+      }
+    >
+      {watched && (
+        <div className="border-b bg-accent-soft">
+          <p className="px-3 pt-1.5 text-xs text-muted">
+            Watched: a change to these asks for a new approval
+          </p>
+          <Fields value={watched} />
+        </div>
+      )}
+      <Fields value={contentOf(evidence)} first={20} />
+    </Pane>
+  );
+}
+
+function Raw({ envelope }: { envelope: Envelope }) {
+  const [json, digest] = useMemo(
+    () => [visibleJson(envelope), digestOf(envelope)] as const,
+    [envelope],
+  );
+  return (
+    <>
+      <div className="card flex items-start p-1">
+        <pre className="min-w-0 flex-1 p-2 font-mono text-xs leading-5">
+          <LongText text={json} first={20_000} />
+        </pre>
+        <CopyButton text={json} label="the envelope" />
+      </div>
+      <Code text={digest} label="the digest" />
+      <p className="text-xs text-muted">
+        Your browser computed this digest from the envelope above, and sends it with your review.
+      </p>
+    </>
+  );
+}
+
+/** The parts of a revision that a person would compare. */
+const comparable = (
+  { args, resource, impact, scopes }: Envelope,
+  target: Evidence | null | undefined,
+) => ({
+  args,
+  resource,
+  impact,
+  scopes,
+  target: target ? contentOf(target) : null,
+});
+
+export function Revision({ detail: { action, previous, target } }: { detail: ActionDetail }) {
+  if (!previous) return null;
+  const cause = (
+    <span className="wrap-anywhere">
+      {previous.cause === "amendment" ? (
+        <>
+          Amended by <SafeText text={previous.by} />
+        </>
+      ) : (
+        `The ${previous.cause} changed`
+      )}
+      {previous.comment && (
+        <>
+          : “<SafeText text={previous.comment} />”
+        </>
+      )}
+    </span>
+  );
+  return (
+    <Section title={`Changed since revision ${previous.envelope.revision}`} description={cause}>
+      <Differences
+        before={comparable(previous.envelope, previous.target ?? target?.evidence)}
+        after={comparable(action.envelope, target?.evidence)}
+      />
+    </Section>
+  );
+}
+
+export function Rationale({ text }: { text: string | null }) {
+  if (!text) return null;
+  return (
+    <Section title="The agent's rationale" description="Its own claim. Nothing has checked it.">
+      <blockquote className="rounded-lg border border-dashed border-line-strong px-3 py-2 text-muted">
+        <LongText text={text} />
+      </blockquote>
+    </Section>
+  );
+}

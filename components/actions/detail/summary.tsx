@@ -1,0 +1,78 @@
+import Link from "next/link";
+import { ImpactBadge, StateBadge } from "@/components/ui/badge";
+import { CopyButton } from "@/components/ui/code";
+import { Notice } from "@/components/ui/notice";
+import { SafeText } from "@/components/ui/safe-text";
+import { Time } from "@/components/ui/time";
+import type { ActionView } from "@/lib/contract/action";
+import { FLAGS, type Flag } from "@/lib/contract/states";
+import { LongText } from "../values/portion";
+
+const Name = ({ text }: { text: string }) => (
+  <span className="font-mono text-ink">
+    <LongText text={text} first={400} />
+  </span>
+);
+
+const ALARMING: string[] = [
+  "tool_disagreed",
+  "effect_without_grant",
+  "no_reviewer",
+] satisfies Flag[];
+
+export function Summary({ action, embedded }: { action: ActionView; embedded?: boolean }) {
+  const { agent, tool, resource, onBehalfOf, impact } = action.envelope;
+  const Heading = embedded ? "h2" : "h1";
+  return (
+    <header className="flex flex-col gap-1.5">
+      <div className="flex flex-wrap items-center gap-x-2">
+        <StateBadge state={action.state} reason={action.reason} />
+        <ImpactBadge impact={impact} />
+        <span className="flex items-center font-mono text-xs text-muted @xl:ml-auto">
+          {embedded ? (
+            <Link prefetch={false} href={`/actions/${action.id}`} className="link">
+              {action.id}
+            </Link>
+          ) : (
+            action.id
+          )}
+          <CopyButton text={action.url} label="the link" />
+        </span>
+      </div>
+      <Heading className="text-xl font-semibold tracking-tight">
+        <LongText text={action.title} first={400} />
+      </Heading>
+      <p className="text-muted">
+        Agent <Name text={agent} /> asked <Time at={action.createdAt} /> to call{" "}
+        <Name text={tool} />
+        {resource !== null && (
+          <>
+            {" "}
+            on <Name text={resource} />
+          </>
+        )}
+        {onBehalfOf !== null && (
+          <>
+            , for <Name text={onBehalfOf} /> (its own claim)
+          </>
+        )}
+        .
+        {action.undoOf && (
+          <>
+            {" "}
+            This undoes{" "}
+            <Link prefetch={false} href={`/actions/${action.undoOf}`} className="link">
+              an earlier action
+            </Link>
+            .
+          </>
+        )}
+      </p>
+      {action.flags.map((flag) => (
+        <Notice key={flag} tone={ALARMING.includes(flag) ? "waiting" : "neutral"}>
+          <SafeText text={flag in FLAGS ? FLAGS[flag as Flag] : flag} />.
+        </Notice>
+      ))}
+    </header>
+  );
+}

@@ -1,0 +1,188 @@
+import { useMemo, useState } from "react";
+import { api } from "@/components/ui/api";
+import { ImpactBadge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { FormDialog } from "@/components/ui/dialog";
+import { Field, Input, Select, Textarea } from "@/components/ui/field";
+import { visibleJson } from "@/components/ui/hidden-characters";
+import { ErrorNotice, Notice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/page";
+import { SafeText } from "@/components/ui/safe-text";
+import { useSettled } from "@/components/ui/use-settled";
+import type { ActionAnswer, ActionView } from "@/lib/contract/action";
+import type { AmendmentPreview } from "@/lib/contract/console";
+import { digestOf } from "@/lib/contract/digest";
+import { useAmendmentPreview } from "../queries";
+import { Differences } from "../values/differences";
+import { differencesOf, leavesOf, type Leaf } from "../values/leaves";
+import { typeOf } from "../values/value";
+import { isPlainText, readDraft, textOf, type Draft } from "./draft";
+import { ChangedMeanwhile } from "./move-dialog";
+import { answersOf, useActionChange } from "./moves";
+
+const MOST_FIELDS = 40;
+
+interface AmendDialogProps {
+  action: ActionView;
+  outdated: boolean;
+  onDone: (amended: ActionView) => void;
+  onClose: () => void;
+}
+
+export function AmendDialog({ action, outdated, onDone, onClose }: AmendDialogProps) {
+  const base = action.envelope.args;
+  const leaves = useMemo(() => leavesOf(base), [base]);
+  const [draft, setDraft] = useState<Draft>(() =>
+    leaves.length > MOST_FIELDS || leaves[0]?.path === ""
+      ? { json: visibleJson(base) }
+      : { base, typed: new Map() },
+  );
+  const { args, faults } = useMemo(() => readDraft(draft, leaves), [draft, leaves]);
+  const changedJson = useMemo(
+    () => (args && differencesOf(base, args).length > 0 ? JSON.stringify(args) : ""),
+    [base, args],
+  );
+  const preview = useAmendmentPreview(action.id, useSettled(changedJson));
+  const amend = useActionChange((comment?: string) =>
+    api.post<ActionAnswer>(`/api/v1/actions/${action.id}/amendments`, {
+      digest: digestOf(action.envelope),
+      args,
+      comment,
+    }),
+  );
+
+  return (
+    <FormDialog
+      wide
+      title="Amend the arguments"
+      submit="Save as a new revision"
+      busy={amend.isPending}
+      disabled={
+        changedJson === "" || (outdated && amend.isIdle) || preview.data?.acceptable === false
+      }
+      error={amend.error}
+      onClose={onClose}
+      onSubmit={(form) =>
+        amend.mutate(answersOf(form).comment, { onSuccess: (answer) => onDone(answer.action) })
+      }
+    >
+      <div className="grid gap-5 md:grid-cols-2">
+        <div className="flex min-w-0 flex-col gap-3">
+          {"json" in draft ? (
+            <Field label="Arguments as JSON" error={faults?.get("")}>
+              <Textarea
+                rows={14}
+                spellCheck={false}
+                className="font-mono"
+                value={draft.json}
+                onChange={(event) => setDraft({ json: event.target.value })}
+              />
+            </Field>
+          ) : (
+            <>
+              {leaves.map((leaf) => (
+                <LeafField
+                  key={leaf.path}
+                  leaf={leaf}
+                  text={draft.typed.get(leaf.path) ?? textOf(leaf.value)}
+                  fault={faults?.get(leaf.path)}
+                  onChange={(text) =>
+                    setDraft({ base, typed: new Map(draft.typed).set(leaf.path, text) })
+                  }
+                />
+              ))}
+              <Button
+                size="sm"
+                className="self-start"
+                disabled={!args}
+                onClick={() => setDraft({ json: visibleJson(args) })}
+              >
+                Edit as JSON, to add or remove fields
+              </Button>
+            </>
+          )}
+        </div>
+        <div className="flex min-w-0 flex-col gap-4">
+          <Section title="What changes">
+            {args ? (
+              <Differences before={base} after={args} />
+            ) : (
+              <p className="text-muted">Correct the marked field first.</p>
+            )}
+          </Section>
+          {changedJson !== "" && (
+            <Section title="What policy makes of it">
+              {preview.data && <Ruling preview={preview.data} />}
+              <ErrorNotice error={preview.error} />
+            </Section>
+          )}
+        </div>
+      </div>
+      <Field
+        label="Comment"
+        hint="The agent is told that the arguments changed. Earlier approvals lapse, and the new revision needs its own."
+      >
+        <Input name="comment" required maxLength={4000} autoComplete="off" />
+      </Field>
+      {outdated && amend.isIdle && <ChangedMeanwhile />}
+    </FormDialog>
+  );
+}
+
+interface LeafFieldProps {
+  leaf: Leaf;
+  text: string;
+  fault?: string;
+  onChange: (text: string) => void;
+}
+
+function LeafField({ leaf: { path, value }, text, fault, onChange }: LeafFieldProps) {
+  const control = {
+    value: text,
+    className: "font-mono",
+    "aria-invalid": fault !== undefined,
+    onChange: (event: { target: { value: string } }) => onChange(event.target.value),
+  };
+  const isTyped = isPlainText(value) || typeof value === "number" || typeof value === "boolean";
+  const isLong = typeof value === "string" && (value.length > 60 || value.includes("\n"));
+  const label = (
+    <span className="wrap-anywhere">
+      <SafeText text={path} />{" "}
+      <span className="text-xs font-normal text-muted">{isTyped ? typeOf(value) : "JSON"}</span>
+    </span>
+  );
+  return (
+    <Field label={label} error={fault}>
+      {typeof value === "boolean" && (
+        <Select {...control}>
+          <option>true</option>
+          <option>false</option>
+        </Select>
+      )}
+      {typeof value !== "boolean" &&
+        (isLong ? <Textarea {...control} /> : <Input {...control} autoComplete="off" />)}
+    </Field>
+  );
+}
+
+function Ruling({ preview }: { preview: AmendmentPreview }) {
+  return (
+    <Notice
+      role="status"
+      tone={preview.acceptable ? "neutral" : "stopped"}
+      action={<ImpactBadge impact={preview.impact} />}
+    >
+      <p className="font-medium text-ink">
+        <SafeText text={preview.title} />
+      </p>
+      {preview.resource && (
+        <p className="font-mono text-xs">
+          <SafeText text={preview.resource} />
+        </p>
+      )}
+      <p>
+        <SafeText text={preview.text} />
+      </p>
+    </Notice>
+  );
+}

@@ -1,0 +1,113 @@
+import { useState } from "react";
+import { Button } from "@/components/ui/button";
+import { ErrorNotice } from "@/components/ui/notice";
+import { SafeText } from "@/components/ui/safe-text";
+import { useHotkeys } from "@/components/ui/use-hotkeys";
+import type { ActionView } from "@/lib/contract/action";
+import type { ActionDetail, Move } from "@/lib/contract/console";
+import { AmendDialog } from "./amend-dialog";
+import { MoveDialog } from "./move-dialog";
+import { MOVES, useActionChange, type PlainMove } from "./moves";
+
+const BUTTONS: {
+  move: Move;
+  label: string;
+  variant?: "primary" | "danger" | "ghost";
+  shortcut?: string;
+}[] = [
+  { move: "approve", label: "Approve", variant: "primary", shortcut: "a" },
+  { move: "withdraw", label: "Withdraw my approval" },
+  { move: "reject", label: "Reject", variant: "danger", shortcut: "r" },
+  { move: "amend", label: "Amend", shortcut: "e" },
+  { move: "resolve", label: "Resolve", variant: "primary" },
+  { move: "recheck", label: "Check again" },
+  { move: "undo", label: "Undo" },
+  { move: "cancel", label: "Cancel action", variant: "ghost" },
+];
+
+function needsDialog(move: Move, { envelope }: ActionView): boolean {
+  if (move === "approve") return envelope.impact !== "read" && envelope.impact !== "reversible";
+  return move !== "recheck";
+}
+
+interface MoveButtonsProps {
+  detail: ActionDetail;
+  /** The action has a newer revision than the one drawn. */
+  outdated: boolean;
+  onAmended: (digest: string) => void;
+  onMoved?: (move: PlainMove) => void;
+}
+
+export function MoveButtons({ detail, outdated, onAmended, onMoved }: MoveButtonsProps) {
+  const [open, setOpen] = useState<{ move: Move; detail: ActionDetail } | null>(null);
+  const direct = useActionChange((move: PlainMove) => MOVES[move].send(detail.action, {}));
+  const offered = BUTTONS.filter(({ move }) => detail.moves[move] !== undefined);
+  const refusals = new Set(
+    offered.map(({ move }) => detail.moves[move]).filter((why) => typeof why === "string"),
+  );
+  const may = (move: Move) => detail.moves[move] === true && !outdated && !direct.isPending;
+  const close = () => setOpen(null);
+
+  function start(move: Move) {
+    if (!may(move)) return;
+    direct.reset();
+    if (move === "amend" || needsDialog(move, detail.action)) setOpen({ move, detail });
+    else direct.mutate(move, { onSuccess: () => onMoved?.(move) });
+  }
+
+  useHotkeys({ a: () => start("approve"), r: () => start("reject"), e: () => start("amend") });
+
+  return (
+    <>
+      {offered.length > 0 && (
+        <div className="flex flex-wrap gap-2">
+          {offered.map(({ move, label, ...look }) => (
+            // The second click of a double click could land on the next action's button.
+            <Button
+              key={move}
+              {...look}
+              disabled={!may(move)}
+              onClick={(event) => event.detail < 2 && start(move)}
+            >
+              {label}
+            </Button>
+          ))}
+        </div>
+      )}
+      {[...refusals].map((why) => (
+        <p key={why} className="text-xs text-muted">
+          <SafeText text={why} />
+        </p>
+      ))}
+      {direct.isSuccess && direct.variables === "recheck" && detail.moves.recheck && (
+        <p role="status" className="text-xs text-muted">
+          A check was requested. Its verdict appears under Evidence.
+        </p>
+      )}
+      <ErrorNotice error={direct.error} />
+      {open?.move === "amend" && (
+        <AmendDialog
+          action={open.detail.action}
+          outdated={outdated}
+          onClose={close}
+          onDone={({ digest }) => {
+            close();
+            onAmended(digest);
+          }}
+        />
+      )}
+      {open && open.move !== "amend" && (
+        <MoveDialog
+          move={open.move}
+          detail={open.detail}
+          outdated={outdated}
+          onClose={close}
+          onDone={() => {
+            close();
+            if (open.move !== "amend") onMoved?.(open.move);
+          }}
+        />
+      )}
+    </>
+  );
+}

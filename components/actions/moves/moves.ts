@@ -1,0 +1,105 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { api } from "@/components/ui/api";
+import type { ActionView } from "@/lib/contract/action";
+import type { Move } from "@/lib/contract/console";
+import { digestOf } from "@/lib/contract/digest";
+
+/** The moves that need no more than a comment and a choice, and so can be made on many actions at once. */
+export type PlainMove = Exclude<Move, "amend">;
+
+export interface Answers {
+  comment?: string;
+  reason?: string;
+  retry?: boolean;
+}
+
+interface MoveTerms {
+  verb: string;
+  done: string;
+  consequence: string;
+  comment?: { required: boolean; hint: string };
+  danger?: boolean;
+  send: (action: ActionView, answers: Answers) => Promise<unknown>;
+}
+
+const routeOf = (action: ActionView, part: string) => `/api/v1/actions/${action.id}/${part}`;
+
+/** The digest is of the envelope that the page drew, never the one that the server says it has. */
+const review =
+  (decision: "approve" | "reject"): MoveTerms["send"] =>
+  (action, { comment }) =>
+    api.post(routeOf(action, "reviews"), { digest: digestOf(action.envelope), decision, comment });
+
+export const MOVES: Record<PlainMove, MoveTerms> = {
+  approve: {
+    verb: "Approve",
+    done: "Approved",
+    consequence: "An approval covers exactly the arguments shown, for a short time.",
+    comment: { required: false, hint: "Kept in the history." },
+    send: review("approve"),
+  },
+  reject: {
+    verb: "Reject",
+    done: "Rejected",
+    consequence: "One rejection blocks an action for good.",
+    comment: { required: false, hint: "The agent is told, so say what it should do instead." },
+    danger: true,
+    send: review("reject"),
+  },
+  withdraw: {
+    verb: "Withdraw approval of",
+    done: "Withdrawn",
+    consequence: "Your approval stops counting. You can give it again.",
+    send: (action) => api.delete(routeOf(action, "reviews")),
+  },
+  cancel: {
+    verb: "Cancel",
+    done: "Cancelled",
+    consequence:
+      "Cancelling stops future attempts and undoes nothing. A live attempt is still followed to its evidence.",
+    comment: { required: false, hint: "Kept in the history." },
+    danger: true,
+    send: (action, { comment }) => api.post(routeOf(action, "cancel"), { comment }),
+  },
+  recheck: {
+    verb: "Recheck",
+    done: "Recheck requested",
+    consequence: "The destination is read again. A recheck never runs the tool.",
+    send: (action) => api.post(routeOf(action, "checks")),
+  },
+  resolve: {
+    verb: "Resolve",
+    done: "Resolved",
+    consequence: "A resolution rests on your word, so it is never shown as verified.",
+    comment: { required: true, hint: "Say where you looked and what you saw." },
+    send: (action, answers) =>
+      api.post(routeOf(action, "resolution"), { attempts: action.attempts, ...answers }),
+  },
+  undo: {
+    verb: "Undo",
+    done: "Undo proposed",
+    consequence:
+      "An undo is a new action. It goes through all four controls, and the agent's worker runs it.",
+    comment: { required: true, hint: "Say why it must be undone." },
+    danger: true,
+    send: (action, { comment }) => api.post(routeOf(action, "undo"), { comment }),
+  },
+};
+
+export function answersOf(form: FormData): Answers {
+  const text = (name: string) => (form.get(name) as string | null)?.trim() || undefined;
+  return {
+    comment: text("comment"),
+    reason: text("reason"),
+    retry: form.has("retry") || undefined,
+  };
+}
+
+/** Sends a change and refetches the actions, whether or not the event stream is up. */
+export function useActionChange<Input, Output>(mutationFn: (input: Input) => Promise<Output>) {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn,
+    onSettled: () => void client.invalidateQueries({ queryKey: ["actions"] }),
+  });
+}

@@ -1,0 +1,77 @@
+import { useState, type ReactNode } from "react";
+import { Code } from "@/components/ui/code";
+import { Field, Input } from "@/components/ui/field";
+
+const EXAMPLE = { agent: "support", tool: "issue_refund" };
+
+/** The names go into a shell command, so they keep only what needs no quoting. */
+const plainName = (text: string) => text.replace(/[^\w.-]/g, "_");
+
+export function InitCommand({ agent = EXAMPLE.agent, tool = EXAMPLE.tool }) {
+  return <Code label="the command" text={`npx countersign init --agent ${agent} --tool ${tool}`} />;
+}
+
+const snippetFor = (tool: string) => `import { Countersign } from "countersign/sdk";
+
+// The key comes from COUNTERSIGN_KEY.
+const gate = new Countersign({ url: "${location.origin}" });
+
+const guarded = gate.guard("${tool}", async (args) => {
+  // Call your real tool here.
+  return { done: true };
+});
+
+console.log(await guarded({ order_id: "A1", amount: 120 }));`;
+
+function Step({ n, title, children }: { n: number; title: string; children: ReactNode }) {
+  return (
+    <li className="flex gap-3 p-4">
+      <span className="flex size-5.5 shrink-0 items-center justify-center rounded-full bg-accent-soft text-xs font-semibold text-accent">
+        {n}
+      </span>
+      <div className="flex min-w-0 flex-1 flex-col gap-2">
+        <h2 className="text-base font-medium">{title}</h2>
+        {children}
+      </div>
+    </li>
+  );
+}
+
+export function FirstCall() {
+  const [names, setNames] = useState(EXAMPLE);
+  const agent = names.agent || EXAMPLE.agent;
+  const tool = names.tool || EXAMPLE.tool;
+  const nameField = (name: keyof typeof EXAMPLE, label: string) => (
+    <Field label={label}>
+      <Input
+        className="font-mono"
+        value={names[name]}
+        onChange={(event) => setNames({ ...names, [name]: plainName(event.target.value) })}
+      />
+    </Field>
+  );
+  return (
+    <ol className="card max-w-3xl divide-y">
+      <Step n={1} title="Name an agent and one of its tools">
+        <div className="grid grid-cols-2 gap-3">
+          {nameField("agent", "Agent")}
+          {nameField("tool", "Tool")}
+        </div>
+        <p className="text-muted">
+          Run this in the folder where the server was started. It publishes a starter policy and
+          prints the agent&apos;s key.
+        </p>
+        <InitCommand agent={agent} tool={tool} />
+      </Step>
+      <Step n={2} title="Guard the tool, and call it">
+        <Code label="the code" text={snippetFor(tool)} />
+      </Step>
+      <Step n={3} title="Approve it here">
+        <p className="text-muted">
+          This page changes as soon as the call arrives. The tool runs only once the gate has
+          granted it.
+        </p>
+      </Step>
+    </ol>
+  );
+}

@@ -1,0 +1,114 @@
+import {
+  keepPreviousData,
+  useInfiniteQuery,
+  useQuery,
+  type InfiniteData,
+} from "@tanstack/react-query";
+import { api } from "@/components/ui/api";
+import type { ActionView, Page } from "@/lib/contract/action";
+import type {
+  ActionDetail,
+  ActionGroup,
+  AmendmentPreview,
+  ApprovalRow,
+  Overview,
+  ToolAgreement,
+} from "@/lib/contract/console";
+import type { JsonObject } from "@/lib/contract/json";
+import { LIMITS } from "@/lib/contract/limits";
+
+export type ActionFilter = Partial<
+  Record<"q" | "state" | "reason" | "agent" | "tool" | "traceId", string>
+>;
+
+const allItems = <T>(data: InfiniteData<Page<T>>) => data.pages.flatMap((page) => page.items);
+
+function usePages<T>(path: string, query: Record<string, string | number | undefined>) {
+  return useInfiniteQuery({
+    queryKey: ["actions", path, query],
+    queryFn: ({ pageParam }) => api.get<Page<T>>(path, { ...query, cursor: pageParam }),
+    initialPageParam: "",
+    getNextPageParam: (page) => page.nextCursor,
+    select: allItems<T>,
+    meta: { also: ["settings"] },
+    // A list shown from the cache would hold back as "new" whatever arrived since the last visit.
+    gcTime: 0,
+  });
+}
+
+export const useActions = (filter: ActionFilter, limit = 50) =>
+  usePages<ActionView>("/api/v1/actions", { ...filter, limit });
+
+export const useApprovals = (filter: { mine: boolean; tool?: string }) =>
+  usePages<ApprovalRow>("/api/console/approvals", {
+    mine: filter.mine ? "true" : undefined,
+    tool: filter.tool,
+    limit: 100,
+  });
+
+async function everyAction(filter: ActionFilter): Promise<ActionView[]> {
+  const actions: ActionView[] = [];
+  for (let cursor: string | null = ""; cursor !== null;) {
+    const page: Page<ActionView> = await api.get("/api/v1/actions", {
+      ...filter,
+      cursor,
+      limit: LIMITS.pageSize,
+    });
+    actions.push(...page.items);
+    cursor = page.nextCursor;
+  }
+  return actions;
+}
+
+/** Every match as it is now. It is not live: a decision covers the actions that were listed. */
+export const useSnapshot = (filter: ActionFilter) =>
+  useQuery({
+    queryKey: ["snapshot", filter],
+    queryFn: () => everyAction(filter),
+    gcTime: 0,
+    refetchOnReconnect: false,
+  });
+
+export const useActionDetail = (id: string) =>
+  useQuery({
+    queryKey: ["actions", "detail", id],
+    queryFn: () => api.get<ActionDetail>(`/api/console/actions/${encodeURIComponent(id)}`),
+    meta: { also: ["settings", "policy", "halts"] },
+    gcTime: 0,
+  });
+
+export const useOverview = () =>
+  useQuery({
+    queryKey: ["actions", "overview"],
+    queryFn: () => api.get<Overview>("/api/console/overview"),
+    gcTime: 0,
+  });
+
+export const useGroups = (queue: "blocked" | "unverified") =>
+  useQuery({
+    queryKey: ["actions", "groups", queue],
+    queryFn: async () =>
+      (await api.get<{ items: ActionGroup[] }>("/api/console/groups", { queue })).items,
+    gcTime: 0,
+  });
+
+/** Thirty days of figures move slowly, so they are polled rather than refetched on every change. */
+export const useAgreement = () =>
+  useQuery({
+    queryKey: ["agreement"],
+    queryFn: async () =>
+      (await api.get<{ items: ToolAgreement[] }>("/api/console/agreement")).items,
+    refetchInterval: 10_000,
+  });
+
+export const useAmendmentPreview = (id: string, argsJson: string) =>
+  useQuery({
+    queryKey: ["policy", "amendment", id, argsJson],
+    queryFn: () =>
+      api.post<AmendmentPreview>(`/api/console/actions/${id}/amendments/preview`, {
+        args: JSON.parse(argsJson) as JsonObject,
+      }),
+    enabled: argsJson !== "",
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });

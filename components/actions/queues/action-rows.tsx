@@ -1,0 +1,93 @@
+import { clsx } from "clsx";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { SafeText } from "@/components/ui/safe-text";
+import { NewRows, useStableList } from "@/components/ui/use-stable-list";
+import type { ActionView } from "@/lib/contract/action";
+
+const idOf = (action: ActionView) => action.id;
+
+/** Who called what, on which resource. */
+export function Origin({ action: { envelope } }: { action: ActionView }) {
+  return (
+    <SafeText
+      text={[envelope.agent, envelope.tool, envelope.resource].filter(Boolean).join(" · ")}
+    />
+  );
+}
+
+interface ActionRowsProps {
+  actions: ActionView[];
+  /** The line under the title. */
+  note: (action: ActionView) => ReactNode;
+  trailing?: (action: ActionView) => ReactNode;
+  leading?: (action: ActionView) => ReactNode;
+  grows?: boolean;
+  empty?: ReactNode;
+}
+
+/** A live list of links to actions. */
+export function ActionRows({ actions, note, trailing, leading, grows, empty }: ActionRowsProps) {
+  const list = useStableList(actions, idOf, { grows });
+  if (list.rows.length === 0) return empty;
+  return (
+    <div data-stable>
+      <NewRows {...list} />
+      <ul className="divide-y">
+        {list.rows.map(({ item: action, gone }) => (
+          <li
+            key={action.id}
+            className="flex items-center hover:bg-sunken/60 has-focus-visible:bg-accent-soft"
+          >
+            {leading?.(action)}
+            <Link
+              data-row={action.id}
+              prefetch={false}
+              href={`/actions/${action.id}`}
+              className="flex min-w-0 flex-1 scroll-my-16 flex-wrap items-center gap-x-4 gap-y-1 px-3 py-2 -outline-offset-2"
+            >
+              <span className="min-w-0 flex-1 basis-44">
+                <span
+                  className={clsx("block truncate font-medium", gone && "text-muted line-through")}
+                >
+                  <SafeText text={action.title} />
+                </span>
+                <span className="line-clamp-2 text-xs text-muted wrap-anywhere">
+                  {note(action)}
+                </span>
+              </span>
+              {trailing && (
+                <span className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
+                  {trailing(action)}
+                </span>
+              )}
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+interface Pages {
+  hasNextPage: boolean;
+  isFetchingNextPage: boolean;
+  fetchNextPage: () => unknown;
+}
+
+export function MoreRows({ pages }: { pages: Pages }) {
+  if (!pages.hasNextPage) return null;
+  return (
+    <div className="flex justify-center border-t p-2">
+      <Button
+        variant="ghost"
+        size="sm"
+        busy={pages.isFetchingNextPage}
+        onClick={() => void pages.fetchNextPage()}
+      >
+        Show more
+      </Button>
+    </div>
+  );
+}

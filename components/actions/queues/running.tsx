@@ -1,0 +1,53 @@
+"use client";
+import { StateBadge } from "@/components/ui/badge";
+import { Loaded } from "@/components/ui/empty";
+import { Page } from "@/components/ui/page";
+import { SafeText } from "@/components/ui/safe-text";
+import { Time } from "@/components/ui/time";
+import { useCursor } from "@/components/ui/use-cursor";
+import type { ActionView } from "@/lib/contract/action";
+import { statesIn } from "@/lib/contract/states";
+import { useActions } from "../queries";
+import { ActionRows, MoreRows, Origin } from "./action-rows";
+import { EmptyQueue } from "./empty-queue";
+
+function Progress({ action }: { action: ActionView }) {
+  const attempt = action.state === "ready" ? action.attempts + 1 : action.attempts;
+  const until = action.state === "running" ? action.lastAttempt?.expiresAt : action.next?.by;
+  return (
+    <>
+      <StateBadge state={action.state} reason={action.reason} />
+      <span className="w-16 text-right">Attempt {attempt}</span>
+      <span className="w-16 text-right">
+        <Time at={until ?? action.envelope.deadline} as="left" />
+      </span>
+    </>
+  );
+}
+
+export function RunningQueue() {
+  const pages = useActions({ state: statesIn("running").join(",") });
+  useCursor();
+  return (
+    <Page title="Running" description="Cleared to run, running now, or waiting for evidence.">
+      <div className="card">
+        <Loaded query={pages}>
+          {(actions) => (
+            <ActionRows
+              actions={actions}
+              note={(action) => (
+                <>
+                  <Origin action={action} /> ·{" "}
+                  <SafeText text={action.next?.text ?? action.detail} />
+                </>
+              )}
+              trailing={(action) => <Progress action={action} />}
+              empty={<EmptyQueue>Nothing is running.</EmptyQueue>}
+            />
+          )}
+        </Loaded>
+        <MoreRows pages={pages} />
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,58 @@
+import { useMemo } from "react";
+import type { Evidence } from "@/lib/contract/evidence";
+import type { Json } from "@/lib/contract/json";
+import { leavesOf } from "./leaves";
+import { LongText, Portion } from "./portion";
+
+export function typeOf(value: Json): string {
+  if (value === null) return "null";
+  if (Array.isArray(value)) return "list";
+  return typeof value === "string" ? "text" : typeof value;
+}
+
+/** A value on one line. Text is quoted, so `120` cannot be taken for `"120"`. */
+export function Value({ value, first }: { value: Json | undefined; first?: number }) {
+  if (value === undefined) return <span className="text-muted italic">absent</span>;
+  const quote = typeof value === "string" && <span className="text-muted">&quot;</span>;
+  return (
+    <span className="font-mono">
+      {quote}
+      <LongText text={typeof value === "string" ? value : JSON.stringify(value)} first={first} />
+      {quote}
+    </span>
+  );
+}
+
+/** Every leaf of a value as a labelled field. */
+export function Fields({ value, first }: { value: Json; first?: number }) {
+  const leaves = useMemo(() => leavesOf(value), [value]);
+  if (leaves[0]?.path === "")
+    return (
+      <p className="px-3 py-1.5">
+        <Value value={value} />
+      </p>
+    );
+  return (
+    <Portion items={leaves} noun="field" first={first}>
+      {(shown) => (
+        <dl className="grid grid-cols-[fit-content(45%)_minmax(0,1fr)] divide-y">
+          {shown.map((leaf, index) => (
+            <div key={index} className="col-span-2 grid grid-cols-subgrid gap-x-5 px-3 py-1.5">
+              <dt className="min-w-16 text-muted">
+                <LongText text={leaf.path} first={400} />
+              </dt>
+              <dd className="flex items-baseline justify-between gap-2">
+                <span className="min-w-0">
+                  <Value value={leaf.value} />
+                </span>
+                <span className="text-[11px] text-muted">{typeOf(leaf.value)}</span>
+              </dd>
+            </div>
+          ))}
+        </dl>
+      )}
+    </Portion>
+  );
+}
+
+export const contentOf = (evidence: Evidence): Json => evidence.body ?? evidence.text;

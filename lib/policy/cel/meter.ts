@@ -1,0 +1,31 @@
+// Bounds the work of one evaluation. It counts work, not time, so a ruling never depends on load.
+// Evaluation is synchronous, which makes one counter enough.
+import type { CelFunc, CelValue } from "@bufbuild/cel";
+
+const ALLOWANCE = 1_000_000;
+const CHARACTERS_PER_UNIT = 32;
+
+let left = ALLOWANCE;
+
+export function resetMeter(): void {
+  left = ALLOWANCE;
+}
+
+export function charge(units: number): void {
+  left -= units;
+  if (left < 0) throw new Error("it takes too much work to evaluate");
+}
+
+export const weightOf = (value: unknown): number =>
+  typeof value === "string" || value instanceof Uint8Array ? value.length / CHARACTERS_PER_UNIT : 0;
+
+/** The same function, charging for each call and for the text it is given. */
+export function metered(func: CelFunc): CelFunc {
+  const call = (id: number, target: CelValue | undefined, args: CelValue[]) => {
+    const result = func.call(id, target, args);
+    if (result === undefined) return result;
+    charge(args.reduce<number>((units, arg) => units + weightOf(arg), 1 + weightOf(target)));
+    return result;
+  };
+  return Object.assign(Object.create(func) as CelFunc, { call });
+}

@@ -1,0 +1,59 @@
+import { celError, type CelInput } from "@bufbuild/cel";
+import type { Json } from "../../contract/json";
+import { nearest } from "../nearest";
+import type { Aftermath, Call } from "../policy";
+import type { Reference } from "./references";
+import { fromJson, timestampAt } from "./values";
+
+export type Scope = Call & Partial<Aftermath>;
+
+export const CALL_VARIABLES = ["args", "agent", "onBehalfOf", "tool", "now"] as const;
+const VARIABLES = [...CALL_VARIABLES, "target", "action", "evidence", "result", "error"] as const;
+export type Variable = (typeof VARIABLES)[number];
+
+const EVIDENCE_FIELDS = ["status", "body", "text", "observedAt"];
+const FIELDS = new Map([
+  ["evidence", EVIDENCE_FIELDS],
+  ["target", EVIDENCE_FIELDS],
+  [
+    "action",
+    "v id revision agent onBehalfOf tool args resource impact scopes deadline target".split(" "),
+  ],
+]);
+
+const OUT_OF_PLACE = new Map([
+  ["secret", "a secret may be used only in a header, written as ${secret.NAME}"],
+  ["result", `"result" cannot be used here: it is the tool's own reply, which proves nothing`],
+  ["target", `"target" is known only once the tool's target has been read; give the tool a target`],
+]);
+
+/** Why an expression that sees `visible` may not make this reference, or null if it may. */
+export function checkReference(
+  { variable, field }: Reference,
+  visible: readonly Variable[],
+): string | null {
+  if (!visible.some((name) => name === variable)) {
+    const known = VARIABLES.some((name) => name === variable);
+    const fallback = known
+      ? `"${variable}" cannot be used here; this expression sees ${visible.join(", ")}`
+      : `unknown variable "${variable}"; did you mean "${nearest(variable, visible)}"?`;
+    return OUT_OF_PLACE.get(variable) ?? fallback;
+  }
+  const fields = FIELDS.get(variable);
+  if (!fields || field === null || fields.includes(field)) return null;
+  return `${variable} has no field "${field}"; it has ${fields.join(", ")}`;
+}
+
+/** The values of just the variables that an expression reads. */
+export function bind(variables: readonly Variable[], scope: Scope): Record<string, CelInput> {
+  const bindings: Record<string, unknown> = {};
+  for (const variable of variables) bindings[variable] = valueOf(variable, scope);
+  return bindings as Record<string, CelInput>;
+}
+
+// An absent variable is bound to an error, which `&&` and `||` may yet do without.
+function valueOf(variable: Variable, scope: Scope) {
+  if (variable === "now") return timestampAt(scope.now);
+  const value = variable === "target" ? (scope.target ?? undefined) : scope[variable];
+  return value === undefined ? celError(`there is no ${variable}`) : fromJson(value as Json);
+}

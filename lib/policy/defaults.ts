@@ -1,0 +1,31 @@
+import type { ApprovalTerms, Limits, Policy } from "./policy";
+
+export const DEFAULT_LIMITS: Limits = {
+  deadline: 3_600_000,
+  attemptTimeout: 30_000,
+  maxAttempts: 3,
+  idempotent: false,
+  concurrency: null,
+  budget: null,
+};
+
+export const DEFAULT_APPROVAL: ApprovalTerms = {
+  reviewers: [],
+  quorum: 1,
+  validFor: 900_000,
+  selfApproval: false,
+  remind: null,
+  escalate: null,
+};
+
+export const DEFAULT_WITHIN = 30_000;
+export const DEFAULT_BUDGET_WINDOW = 86_400_000;
+
+/** What is in force until a policy is published. It blocks everything. */
+export const EMPTY_POLICY: Policy = {
+  allows: () => false,
+  tool: () => null,
+  rule: () => ({ kind: "tool_not_allowed" }),
+  keptAttributes: [],
+  retention: { spans: null, actions: null },
+};

@@ -1,0 +1,66 @@
+import type { JsonObject } from "../contract/json";
+import type { Expression } from "./cel/expression";
+import { toJson } from "./cel/values";
+import type { Scope } from "./cel/variables";
+import { DEFAULT_APPROVAL, DEFAULT_BUDGET_WINDOW, DEFAULT_LIMITS } from "./defaults";
+import { evaluateEach, mapEvaluated } from "./evaluated";
+import { compileRead } from "./http-read";
+import type { Evaluated, Target, ToolEntry } from "./policy";
+import type { ToolDocument } from "./schema";
+import type { Site } from "./site";
+import { compileVerify, isTrue } from "./verify";
+
+/** Where a tool's expressions stand once its target, if it has one, has been read. */
+export const withTarget = (tool: ToolDocument, site: Site): Site =>
+  tool.target ? site.seeing("target") : site;
+
+export function compileEntry(tool: ToolDocument, start: Site): ToolEntry {
+  const { verify, failedWhen, target, undo } = tool;
+  const { budget, ...limits } = tool.limits ?? {};
+  const site = withTarget(tool, start);
+  const reported = site.at("failedWhen").seeing("action", "result", "error");
+  return {
+    impact: tool.impact,
+    approval: { ...DEFAULT_APPROVAL, ...tool.approval },
+    limits: {
+      ...DEFAULT_LIMITS,
+      ...limits,
+      budget: budget ? { max: budget.max, per: budget.per ?? DEFAULT_BUDGET_WINDOW } : null,
+    },
+    failedWhen: failedWhen ? isTrue(reported.expression(failedWhen)) : null,
+    verify:
+      typeof verify === "object" ? compileVerify(verify, site.at("verify")) : (verify ?? null),
+    target: target ? compileTarget(target, start.at("target")) : null,
+    undo: undo ? compileUndo(undo, site.at("undo", "args")) : null,
+  };
+}
+
+function compileTarget(target: NonNullable<ToolDocument["target"]>, site: Site): Target {
+  const watched = (target.watch ?? []).map((source, index): Named => [
+    source,
+    site.at("watch", index).seeing("target").expression(source),
+  ]);
+  return {
+    read: compileRead(target.http, site.at("http")).read,
+    watch: watched.length > 0 ? valuesOf(watched) : null,
+  };
+}
+
+function compileUndo(undo: NonNullable<ToolDocument["undo"]>, site: Site): ToolEntry["undo"] {
+  const args = Object.entries(undo.args ?? {}).map(([name, source]): Named => [
+    name,
+    site.at(name).seeing("action", "evidence", "result").expression(source),
+  ]);
+  return { tool: undo.tool, args: valuesOf(args) };
+}
+
+type Named = [string, Expression];
+
+const valuesOf =
+  (expressions: Named[]) =>
+  (scope: Scope): Evaluated<JsonObject> => {
+    const entries = evaluateEach(expressions, ([name, expression]) =>
+      expression.evaluate(scope, (value) => [name, toJson(value)] as const),
+    );
+    return mapEvaluated(entries, (values) => Object.fromEntries(values));
+  };

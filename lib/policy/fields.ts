@@ -1,0 +1,138 @@
+// The kinds of value that a policy file holds, read as people type them.
+import { z } from "zod";
+import { isJsonObject } from "../contract/json";
+import { nameSchema } from "../contract/names";
+import { readDuration } from "./duration";
+import { nearest } from "./nearest";
+import type { PolicyProblem, YamlReading } from "./yaml";
+
+/** A mapping with known keys. A key with nothing after it counts as left out. */
+export function section<Shape extends z.ZodRawShape>(shape: Shape) {
+  const keys = Object.keys(shape);
+  const dropEmpty = (value: unknown) =>
+    isJsonObject(value)
+      ? Object.fromEntries(
+          Object.entries(value).filter(([key, item]) => item !== null || !keys.includes(key)),
+        )
+      : value;
+  // The valid keys travel as the message, for `problemsOf` to choose the nearest from.
+  const error = (issue: { code: string }) =>
+    issue.code === "unrecognized_keys" ? keys.join(" ") : undefined;
+  return z.preprocess(
+    (value) => dropEmpty(value === null ? {} : value),
+    z.strictObject(shape, { error }),
+  );
+}
+
+const fromText = (read: (text: string) => unknown) => (value: unknown) =>
+  typeof value === "string" ? read(value.trim()) : value;
+
+export const text = z.preprocess(
+  (value) => (typeof value === "number" || typeof value === "boolean" ? String(value) : value),
+  z.string().trim().min(1, "is empty"),
+);
+
+export const name = z.preprocess(fromText(String), nameSchema);
+
+export const pattern = name.refine((value) => !value.slice(0, -1).includes("*"), {
+  error: (issue) => `"${String(issue.input)}" may have a * only at its end`,
+});
+
+export const word = <const Words extends readonly [string, ...string[]]>(words: Words) =>
+  z.preprocess(
+    fromText((typed) => typed.toLowerCase()),
+    z.enum(words),
+  );
+
+export const flag = z.preprocess(
+  fromText((typed) =>
+    /^(true|yes|on)$/i.test(typed) ? true : /^(false|no|off)$/i.test(typed) ? false : typed,
+  ),
+  z.boolean(),
+);
+
+export const numeric = (schema: z.ZodNumber) =>
+  z.preprocess(
+    fromText((typed) =>
+      /^\d+(_\d{3})*(\.\d+)?$/.test(typed) ? Number(typed.replaceAll("_", "")) : typed,
+    ),
+    schema,
+  );
+
+export const count = numeric(z.int().min(1, "must be 1 or more").max(1_000_000));
+
+export const durationOrZero = text.transform((written, context) => {
+  const duration = readDuration(written);
+  if (duration.ok) return duration.value;
+  context.addIssue(duration.cause);
+  return z.NEVER;
+});
+
+export const duration = durationOrZero.refine((ms) => ms > 0, "must be longer than zero");
+
+/** A lone name stands for a list of one. `a, b` without brackets does not: it would be one name. */
+export const listOf = <Item extends z.ZodType>(item: Item) =>
+  z.preprocess(
+    fromText((typed) => (typed.includes(",") ? typed : [typed])),
+    z.array(item),
+  );
+
+export const expressions = z.preprocess(
+  fromText((typed) => [typed]),
+  z.array(text),
+);
+
+const EXPECTED: Record<string, string> = {
+  array: "a list, such as [a, b]",
+  object: "keys with values, indented below it",
+  record: "keys with values, indented below it",
+  string: 'text; put quotes around it if it holds ": " or starts with [ or {',
+  boolean: "true or false",
+  int: "a whole number",
+  number: "a number, with no separator or unit",
+};
+
+/** Checks a YAML file against a schema, and words each issue with its line. */
+export function readAs<T>(
+  schema: z.ZodType<T>,
+  yaml: YamlReading,
+): { ok: true; value: T } | { ok: false; problems: PolicyProblem[] } {
+  if (yaml.problems.length > 0) return { ok: false, problems: yaml.problems };
+  const parsed = schema.safeParse(yaml.value, { reportInput: true });
+  if (parsed.success) return { ok: true, value: parsed.data };
+  return { ok: false, problems: parsed.error.issues.flatMap((issue) => problemsOf(issue, yaml)) };
+}
+
+function problemsOf(issue: z.core.$ZodIssue, yaml: YamlReading): PolicyProblem[] {
+  const keys = issue.path.filter((key) => typeof key === "string");
+  const [key = "the file", parent] = keys.toReversed();
+  if (issue.code === "unrecognized_keys") {
+    const place = keys.length > 0 ? ` under ${key}` : "";
+    return issue.keys.map((unknown) => ({
+      line: yaml.lineOf([...issue.path, unknown]),
+      message: `unknown key "${unknown}"${place}; did you mean "${nearest(unknown, issue.message.split(" "))}"?`,
+    }));
+  }
+  if (issue.code === "invalid_union") {
+    // The last choice of a union is its full form, and the one to explain.
+    return (issue.errors.at(-1) ?? []).flatMap((inner) =>
+      problemsOf({ ...inner, path: [...issue.path, ...inner.path] }, yaml),
+    );
+  }
+  const missing = issue.input === undefined && issue.code !== "custom";
+  const message = missing ? `${parent ?? "the file"} needs "${key}"` : describe(issue, key);
+  return [{ line: yaml.lineOf(issue.path), message }];
+}
+
+function describe(issue: z.core.$ZodIssue, key: string): string {
+  switch (issue.code) {
+    case "invalid_type":
+      return `${key} must be ${EXPECTED[issue.expected] ?? issue.expected}`;
+    case "invalid_value":
+      return `${key} cannot be ${JSON.stringify(issue.input)}; it takes ${issue.values.join(", ")}`;
+    case "invalid_key":
+      return issue.issues[0]?.message ?? issue.message;
+    default:
+      return `${key}: ${issue.message}`;
+  }
+}

@@ -1,0 +1,85 @@
+import type { CelValue } from "@bufbuild/cel";
+import { canonical } from "../contract/digest";
+import { isHigh } from "../contract/impact";
+import { toBoolean, toJson, toNumber } from "./cel/values";
+import { evaluated, evaluateEach, mapEvaluated } from "./evaluated";
+import type { Call, Classification, Evaluated, Ruling } from "./policy";
+import { fill } from "./template";
+import type { Rule, Terms } from "./terms";
+
+const LONGEST_TITLE = 500;
+
+/** Rules on a call to a tool that the agent may use and that the policy classifies. */
+export function ruleOn(call: Call, terms: Terms, holds: (scope: string) => boolean): Ruling {
+  const { held, doubt } = applyRules(terms.rules, call);
+  const resource = terms.resource ? fill(terms.resource, call) : evaluated(null);
+  const scopes = evaluateEach(terms.scopes, (scope) => fill(scope, call));
+  const known: Classification = {
+    title: titleOf(terms, call),
+    impact: held.ask?.impact ?? terms.impact,
+    resource: resource.ok ? resource.value : null,
+    scopes: scopes.ok ? scopes.value : [],
+  };
+  if (held.deny) return { kind: "denied", rule: held.deny.name, ...known };
+
+  const unknown = (cause: string): Ruling => ({ kind: "unknown", cause, ...known });
+  if (doubt) return unknown(doubt);
+  if (!resource.ok) return unknown(`the resource cannot be evaluated: ${resource.cause}`);
+  if (!scopes.ok) return unknown(`a scope cannot be evaluated: ${scopes.cause}`);
+  const spend = spendOf(terms, call);
+  if (!spend.ok) return unknown(`the budget cannot be evaluated: ${spend.cause}`);
+
+  const allowedBy = !held.ask && isHigh(terms.impact) ? (held.allow?.name ?? null) : null;
+  const needsPerson =
+    held.ask || terms.impact === "unclear" || (isHigh(terms.impact) && !allowedBy);
+  return {
+    kind: "permitted",
+    missingScopes: known.scopes.filter((scope) => !holds(scope)),
+    ask: needsPerson ? { rule: held.ask?.name ?? null } : null,
+    allowedBy,
+    spend: spend.value,
+    ...known,
+  };
+}
+
+/** The first rule of each kind that holds, and the first that could not be evaluated. */
+function applyRules(rules: Rule[], call: Call) {
+  const held: Partial<Record<Rule["then"], Rule>> = {};
+  let doubt: string | undefined;
+  for (const rule of rules) {
+    const result = rule.when.evaluate(call, toBoolean);
+    if (!result.ok) doubt ??= `the rule "${rule.name}" cannot be evaluated: ${result.cause}`;
+    else if (result.value) held[rule.then] ??= rule;
+  }
+  return { held, doubt };
+}
+
+function titleOf({ title }: Terms, call: Call): string {
+  const filled = title && fill(title, call, toDisplay);
+  if (!filled?.ok || filled.value.trim() === "") return call.tool;
+  if (filled.value.length <= LONGEST_TITLE) return filled.value;
+  return `${filled.value.slice(0, LONGEST_TITLE - 1).toWellFormed()}…`;
+}
+
+function toDisplay(value: CelValue): string {
+  const json = toJson(value);
+  return typeof json === "string" ? json : JSON.stringify(json);
+}
+
+function spendOf(
+  { budget }: Terms,
+  call: Call,
+): Evaluated<{ amount: number; by: string | null } | null> {
+  if (!budget) return evaluated(null);
+  const amount = budget.sum?.evaluate(call, toAmount) ?? evaluated(1);
+  if (!amount.ok) return amount;
+  const by: Evaluated<string | null> =
+    budget.by?.evaluate(call, (value) => canonical(toJson(value))) ?? evaluated(null);
+  return mapEvaluated(by, (split) => ({ amount: amount.value, by: split }));
+}
+
+function toAmount(value: CelValue): number {
+  const amount = toNumber(value);
+  if (amount < 0) throw new Error("the amount is negative");
+  return amount;
+}

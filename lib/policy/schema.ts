@@ -1,0 +1,130 @@
+// The policy file's keys. The descriptions are what an editor shows, by way of the JSON Schema.
+import { z } from "zod";
+import { IMPACTS } from "../contract/impact";
+import { isJsonObject } from "../contract/json";
+import {
+  count,
+  duration,
+  durationOrZero,
+  expressions,
+  flag,
+  listOf,
+  name,
+  numeric,
+  pattern,
+  section,
+  text,
+  word,
+} from "./fields";
+
+const key = <T extends z.ZodType>(schema: T, description: string) =>
+  schema.optional().describe(description);
+
+const http = section({
+  url: text.describe("The origin is literal. Values in ${…} go into the path or query."),
+  headers: key(z.record(z.string(), text), "${secret.X} is the variable COUNTERSIGN_SECRET_X."),
+});
+
+const rule = section({
+  name: key(text, "What operators and the agent are told. By default, the expression."),
+  when: text.describe("An expression that gives true or false."),
+  then: word(["allow", "ask", "deny"]).describe("deny wins over ask, and ask over allow."),
+  impact: key(word(IMPACTS), "The higher impact that an ask rule gives the action."),
+});
+
+const approval = section({
+  reviewers: key(listOf(name), "The groups that may review. By default, anyone who may review."),
+  quorum: key(count, "How many people must approve. By default 1."),
+  validFor: key(duration, "How long an approval holds. By default 15m."),
+  selfApproval: key(flag, "Lets people approve what they amended or what is on their behalf."),
+  remind: key(duration, "How long before the deadline to remind the reviewers."),
+  escalate: key(
+    section({ after: duration, to: listOf(name).refine((to) => to.length > 0, "names no group") }),
+    "After this long awaiting approval, these groups may review too.",
+  ),
+});
+
+const budget = section({
+  sum: key(text, "An expression for what one call takes. By default 1, so a count."),
+  max: numeric(z.number().min(0, "cannot be negative")).describe(
+    "The most that one window allows.",
+  ),
+  per: key(duration, "The length of the fixed UTC window. By default 1d."),
+  by: key(text, "An expression. Each of its values has a budget of its own."),
+});
+
+const limits = section({
+  deadline: key(duration, "How long an action may wait. By default 1h."),
+  attemptTimeout: key(duration, "How long an attempt may run. By default 30s."),
+  maxAttempts: key(count, "By default 3."),
+  idempotent: key(flag, "True only if the destination honours the idempotency key."),
+  concurrency: key(count, "The most attempts of this tool that may be live at once."),
+  budget: key(budget, "Caps the tool's use in each window."),
+});
+
+const verify = section({
+  http: key(http, "The gate reads the destination with a GET."),
+  observer: key(name, "A separate process posts the evidence, with its own key."),
+  executor: key(flag, "The agent's process reads the destination again. The weakest source."),
+  expect: key(expressions, "Expressions that are all true once the effect is there."),
+  absent: key(text, "An expression that is true when nothing happened."),
+  authoritative: key(flag, "True if an absent effect is final once `within` is over."),
+  within: key(durationOrZero, "How long the destination may lag. By default 30s."),
+});
+
+const tool = section({
+  impact: word(IMPACTS).describe("read and reversible run by themselves; the rest need a person."),
+  title: key(text, "The sentence that reviewers see. May hold ${…}."),
+  resource: key(text, "What the call acts on. May hold ${…}."),
+  scopes: key(listOf(text), "What the agent must hold. Each may hold ${…}."),
+  rules: key(z.array(rule), "All are evaluated, and their order does not matter."),
+  approval: key(approval, "Who approves, and for how long."),
+  limits: key(limits, "Time, attempts, concurrency and budget."),
+  failedWhen: key(text, "An expression over result or error: refused, and nothing happened."),
+  verify: key(z.union([word(["none"]), verify]), "One source of evidence, or none to waive it."),
+  target: key(
+    section({ http, watch: key(expressions, "The values that an approval is bound to.") }),
+    "Reads the thing about to be changed, for rules and reviewers.",
+  ),
+  undo: key(
+    section({ tool: name, args: key(z.record(z.string(), text), "Each is an expression.") }),
+    "The call that compensates for this one.",
+  ),
+});
+
+const agent = section({
+  tools: key(listOf(pattern), "The tools it may ask for. A trailing * matches the rest."),
+  scopes: key(listOf(pattern), "The scopes it holds. A trailing * matches the rest."),
+});
+
+const agentName = name.refine((value) => !value.includes("*"), "an agent's name cannot hold a *");
+
+/** Top-level keys that start with `x-` are a place to define anchors. */
+const withoutExtensions = (value: unknown) =>
+  isJsonObject(value)
+    ? Object.fromEntries(Object.entries(value).filter(([top]) => !top.startsWith("x-")))
+    : value;
+
+export const policySchema = z.preprocess(
+  withoutExtensions,
+  section({
+    version: z.preprocess((value) => (value === "1" ? 1 : value), z.literal(1)),
+    agents: key(z.record(agentName, agent), "Each agent, by the name on its key."),
+    tools: key(z.record(pattern, tool), "An exact name wins, then the longest pattern."),
+    traces: key(
+      section({
+        keep: key(listOf(pattern), "Span attributes to store. A trailing * matches the rest."),
+      }),
+      "What is kept of spans beyond the allow-list.",
+    ),
+    retention: key(
+      section({ spans: duration.optional(), actions: duration.optional() }),
+      "How long spans and finished actions are kept. By default, for ever.",
+    ),
+  }),
+);
+
+export type PolicyDocument = z.infer<typeof policySchema>;
+export type ToolDocument = z.infer<typeof tool>;
+export type HttpDocument = z.infer<typeof http>;
+export type VerifyDocument = z.infer<typeof verify>;

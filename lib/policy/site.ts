@@ -1,0 +1,42 @@
+import { compileExpression, type Expression } from "./cel/expression";
+import type { Variable } from "./cel/variables";
+import { failed } from "./evaluated";
+import type { Evaluated } from "./policy";
+import type { Path } from "./yaml";
+
+interface Shared {
+  report(path: Path, message: string): void;
+  /** Anchors repeat one expression across many tools. */
+  compiled: Map<string, Evaluated<Expression>>;
+}
+
+/** A place in the policy file: what its expressions may see, and where its problems are reported. */
+export class Site {
+  constructor(
+    private readonly shared: Shared,
+    private readonly path: Path,
+    private readonly visible: readonly Variable[],
+  ) {}
+
+  at(...keys: PropertyKey[]): Site {
+    return new Site(this.shared, [...this.path, ...keys], this.visible);
+  }
+
+  seeing(...variables: Variable[]): Site {
+    return new Site(this.shared, this.path, [...this.visible, ...variables]);
+  }
+
+  report(message: string): void {
+    this.shared.report(this.path, message);
+  }
+
+  /** A refused expression is reported, and compiling goes on so that every problem is found. */
+  expression(source: string): Expression {
+    const key = `${this.visible.join()} ${source}`;
+    const result = this.shared.compiled.get(key) ?? compileExpression(source, this.visible);
+    this.shared.compiled.set(key, result);
+    if (result.ok) return result.value;
+    this.report(result.cause);
+    return { source, reads: () => false, evaluate: () => failed(result.cause), sides: () => [] };
+  }
+}

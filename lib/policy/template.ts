@@ -1,0 +1,57 @@
+import type { CelValue } from "@bufbuild/cel";
+import type { Expression } from "./cel/expression";
+import { toText } from "./cel/values";
+import type { Scope } from "./cel/variables";
+import { evaluated, evaluateEach, mapEvaluated } from "./evaluated";
+import type { Evaluated } from "./policy";
+import type { Site } from "./site";
+
+/** Literal text, and the expressions that stood in `${…}`. */
+export type Template = (string | Expression)[];
+
+export const compileTemplate = (source: string, site: Site): Template =>
+  splitTemplate(source, site).map((part) =>
+    typeof part === "string" ? part : site.expression(part.placeholder),
+  );
+
+export function fill(
+  template: Template,
+  scope: Scope,
+  as: (value: CelValue) => string = toText,
+): Evaluated<string> {
+  const parts = evaluateEach(template, (part) =>
+    typeof part === "string" ? evaluated(part) : part.evaluate(scope, as),
+  );
+  return mapEvaluated(parts, (texts) => texts.join(""));
+}
+
+export function splitTemplate(source: string, site: Site): (string | { placeholder: string })[] {
+  const parts = [];
+  let from = 0;
+  for (let open = source.indexOf("${"); open >= 0; open = source.indexOf("${", from)) {
+    const close = closingBrace(source, open + 2);
+    if (close === null) {
+      site.report(`a "\${" is never closed in ${source.slice(0, 200)}`);
+      break;
+    }
+    parts.push(source.slice(from, open), { placeholder: source.slice(open + 2, close).trim() });
+    from = close + 1;
+  }
+  return [...parts, source.slice(from)];
+}
+
+/** An expression may hold braces of its own, in a map or in quotes. */
+function closingBrace(source: string, start: number): number | null {
+  let depth = 0;
+  let quote: string | null = null;
+  for (let at = start; at < source.length; at++) {
+    const character = source.charAt(at);
+    if (quote) {
+      if (character === "\\") at++;
+      else if (character === quote) quote = null;
+    } else if (character === '"' || character === "'") quote = character;
+    else if (character === "{") depth++;
+    else if (character === "}" && depth-- === 0) return at;
+  }
+  return null;
+}

@@ -1,0 +1,66 @@
+import type { Expectation } from "../contract/evidence";
+import type { Expression } from "./cel/expression";
+import { toBoolean, toJson } from "./cel/values";
+import { DEFAULT_WITHIN } from "./defaults";
+import { compileRead } from "./http-read";
+import type { Aftermath, HttpRead, Verify } from "./policy";
+import type { VerifyDocument } from "./schema";
+import type { Site } from "./site";
+
+export function compileVerify(verify: VerifyDocument, site: Site): Verify {
+  if ([verify.http, verify.observer, verify.executor].filter(Boolean).length !== 1) {
+    site.report("verify takes exactly one source of evidence: http, observer or executor: true");
+  }
+  const http = verify.http && compileRead(verify.http, site.at("http").seeing("action", "result"));
+  const judging = site.seeing("action", "evidence");
+  const expect = (verify.expect ?? []).map((line, index) =>
+    judging.at("expect", index).expression(line),
+  );
+  const absent = verify.absent
+    ? judging.at("absent").seeing("result").expression(verify.absent)
+    : null;
+  const expectations = expect.map(expectation);
+
+  return {
+    source: sourceOf(verify, http?.read),
+    expect: (scope) => expectations.map((judge) => judge(scope)),
+    absent: absent && isTrue(absent),
+    authoritative: verify.authoritative ?? false,
+    within: verify.within ?? DEFAULT_WITHIN,
+    usesActionId: [...(http?.expressions ?? []), ...expect].some((line) =>
+      line.reads("action", "id"),
+    ),
+    readsBody: [...expect, absent].some((line) => line?.reads("evidence", "body")),
+    readsTarget: expect.some((line) => line.reads("target")),
+  };
+}
+
+function sourceOf({ observer }: VerifyDocument, read: HttpRead | undefined): Verify["source"] {
+  if (read) return { kind: "http", read };
+  return observer ? { kind: "observer", name: observer } : { kind: "executor" };
+}
+
+/** An expression that fails is not true. */
+export const isTrue = (expression: Expression) => (scope: Aftermath) => {
+  const result = expression.evaluate(scope, toBoolean);
+  return result.ok && result.value;
+};
+
+function expectation(line: Expression): (scope: Aftermath) => Expectation {
+  const sides = line.sides();
+  const observedSide = sides.find((side) => side.reads("evidence"));
+  const promisedSide = observedSide && sides.find((side) => side !== observedSide);
+
+  return (scope) => {
+    const result = line.evaluate(scope, toBoolean);
+    const observed = observedSide?.evaluate(scope, toJson);
+    const promised = promisedSide?.evaluate(scope, toJson);
+    return {
+      source: line.source,
+      holds: result.ok && result.value,
+      ...(observed?.ok && { observed: observed.value }),
+      ...(promised?.ok && { promised: promised.value }),
+      ...(!result.ok && { cause: result.cause }),
+    };
+  };
+}

@@ -1,6 +1,8 @@
 import { Command } from "commander";
 import { serveCommand } from "./serve";
 import { grantsCommand } from "./grants";
+import { hookCommand } from "./hook";
+import { mcpCommand } from "./mcp";
 import { keyCommand } from "./key";
 import { userCommand } from "./user";
 
@@ -10,6 +12,8 @@ const program = new Command("countersign")
   .enablePositionalOptions()
   .addCommand(serveCommand)
   .addCommand(grantsCommand)
+  .addCommand(mcpCommand)
+  .addCommand(hookCommand)
   .addCommand(keyCommand)
   .addCommand(userCommand);
 

@@ -6,6 +6,12 @@ import type { State } from "../contract/states";
 import { Connection, type Sending } from "./connection";
 import { isGateError } from "./errors";
 
+interface Filter {
+  tool: string;
+  states: State[];
+  q?: string;
+}
+
 /** The action routes, as an agent or an observer calls them. */
 export class ActionsApi extends Connection {
   propose(proposal: Proposal, sending?: Sending): Promise<ActionAnswer> {
@@ -17,8 +23,9 @@ export class ActionsApi extends Connection {
     return this.send(`/actions/${id}${query}`, null, { ...sending, held: waitSeconds * 1000 });
   }
 
-  async *list(tool: string, states: State[], sending?: Sending): AsyncGenerator<ActionView> {
+  async *list({ tool, states, q }: Filter, sending?: Sending): AsyncGenerator<ActionView> {
     const query = new URLSearchParams({ tool, state: states.join(), limit: `${LIMITS.pageSize}` });
+    if (q) query.set("q", q);
     for (;;) {
       const page = await this.send<Page<ActionView>>(`/actions?${query}`, null, sending);
       yield* page.items;
@@ -54,9 +61,5 @@ export class ActionsApi extends Connection {
 
   postEvidence(id: string, evidence: PostedEvidence, sending?: Sending): Promise<ActionAnswer> {
     return this.send(`/actions/${id}/evidence`, evidence, sending);
-  }
-
-  cancel(id: string, comment: string): Promise<ActionAnswer> {
-    return this.send(`/actions/${id}/cancel`, { comment });
   }
 }

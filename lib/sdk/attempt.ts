@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import type { ActionView, AttemptView } from "../contract/action";
 import type { Json } from "../contract/json";
 import { LIMITS } from "../contract/limits";
@@ -5,6 +6,7 @@ import type { Report } from "../contract/requests";
 import type { ActionsApi } from "./actions-api";
 import { BRIEF_PATIENCE } from "./connection";
 import { messageOf, NothingHappened } from "./errors";
+import { withTimeout } from "./time";
 import { fitsAsJson } from "./to-json";
 
 export interface AttemptContext {
@@ -27,9 +29,13 @@ export type Tool<Args, Result> = (
 /** How one call of a tool settled. */
 export type Settled<Result> = { n: number } & ({ result: Result } | { error: unknown });
 
-const LONGEST_TIMER = 2 ** 31 - 1;
 const LONGEST_REPORT_PATIENCE = 30_000;
 const ERROR_CHARACTERS = 2000;
+
+const attempts = new AsyncLocalStorage<AttemptContext>();
+
+/** The attempt that the caller is inside, for a tool whose parameters belong to its framework. */
+export const currentAttempt = (): AttemptContext | undefined => attempts.getStore();
 
 /** Runs the envelope's arguments. It waits for the tool even past the time-out, because until then it may still act. */
 export async function runAttempt<Args, Result>(
@@ -43,17 +49,15 @@ export async function runAttempt<Args, Result>(
     const error = new NothingHappened("The grant expired before it was used.", { retryable: true });
     return { n, error };
   }
-  const expiry = new AbortController();
-  const timeUp = () => expiry.abort(new DOMException("The attempt timed out.", "TimeoutError"));
-  const timer = setTimeout(timeUp, Math.min(timeLeft, LONGEST_TIMER));
   try {
     const args = structuredClone(action.envelope.args) as Args;
-    const context = { idempotencyKey, signal: expiry.signal, attempt: n, grant, action };
-    return { n, result: await tool(args, context) };
+    const result = await withTimeout(timeLeft, undefined, (signal) => {
+      const context = { idempotencyKey, signal, attempt: n, grant, action };
+      return attempts.run(context, tool, args, context);
+    });
+    return { n, result };
   } catch (error) {
     return { n, error };
-  } finally {
-    clearTimeout(timer);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Problem } from "../contract/problem";
 import { GateError, messageOf } from "./errors";
-import { backOff, pause } from "./time";
+import { backOff, pause, withTimeout } from "./time";
 import { toJson } from "./to-json";
 
 export interface Address {
@@ -66,11 +66,13 @@ export class Connection {
   }
 
   async #sendOnce<T>(path: string, body: string | null, sending: Sending): Promise<Reply<T>> {
+    const timeout = (sending.held ?? 0) + ANSWER_TIMEOUT;
     let response: Response;
     let text: string;
     try {
-      response = await this.#fetch(path, body, sending);
-      text = await response.text();
+      [response, text] = await withTimeout(timeout, sending.signal, (signal) =>
+        this.#fetch(path, body, signal),
+      );
     } catch (cause) {
       sending.signal?.throwIfAborted();
       const why = messageOf((cause as Error).cause ?? cause);
@@ -87,21 +89,20 @@ export class Connection {
     return { failure, retryAfter: Number(response.headers.get("retry-after")) * 1000 || 0 };
   }
 
-  async #fetch(path: string, body: string | null, { held = 0, signal }: Sending) {
-    const timeout = AbortSignal.timeout(held + ANSWER_TIMEOUT);
+  async #fetch(path: string, body: string | null, signal: AbortSignal) {
     const sentAt = Date.now();
     const response = await fetch(`${this.url}/api/v1${path}`, {
       method: body === null ? "GET" : "POST",
       headers: { authorization: `Bearer ${this.#key}`, "content-type": "application/json" },
       body,
       redirect: "manual",
-      signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+      signal,
     });
     // The header is cut to whole seconds, and was written at some moment during the exchange.
     const gateTime = Date.parse(response.headers.get("date") ?? "");
     const skew = gateTime - Math.min(Math.max(gateTime, sentAt), Date.now());
     this.#skew = Math.abs(skew) > DATE_HEADER_ERROR ? skew : 0;
-    return response;
+    return [response, await response.text()] as const;
   }
 }
 

@@ -2,7 +2,14 @@ import type { JsonObject } from "../contract/json";
 import { ActionsApi } from "./actions-api";
 import type { Tool } from "./attempt";
 import type { Address } from "./connection";
-import { guardedCall, type Guarded, type GuardOptions } from "./guard";
+import {
+  guardedCall,
+  proposeOnly,
+  type CallOptions,
+  type Guarded,
+  type GuardOptions,
+} from "./guard";
+import type { GuardResult } from "./guard-result";
 import { startObserver } from "./observer";
 import type { Reader } from "./read-back";
 import type { Watcher, WatchOptions } from "./watch";
@@ -30,6 +37,11 @@ export class Countersign {
       const merged = { ...options, ...Object.fromEntries(given) };
       return guardedCall(this.#api, { name, tool, args }, merged);
     };
+  }
+
+  /** Asks, and runs nothing: that is left to a worker, or to a guard called with the same key. */
+  propose(name: string, args: object, options: CallOptions = {}): Promise<GuardResult<unknown>> {
+    return proposeOnly(this.#api, { name, args }, options);
   }
 
   /** Runs this agent's `ready` actions from their envelopes, whoever proposed them. */

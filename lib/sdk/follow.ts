@@ -40,8 +40,8 @@ export async function follow<Args>(
       answer = { action };
       round = action.since === since ? round + 1 : 0;
       since = action.since;
-      if (!isWorthWaitingFor(action, following)) break;
       if (round === 0 && waitsForPerson(action)) following.onWait?.(action);
+      if (!isWorthWaitingFor(action, following)) break;
       answer = await nextAnswer(api, action, round, following);
     }
   } catch (error) {
@@ -59,16 +59,15 @@ function withEvidence<Args>(api: ActionsApi, action: ActionView, { verify }: Fol
 function isWorthWaitingFor<Args>(action: ActionView, following: Following<Args>): boolean {
   if (following.signal?.aborted || failedForGood(action)) return false;
   if (action.state === "verifying") return true;
-  if (!following.claims) return false;
   if (waitsForPerson(action)) return Date.now() < following.waitUntil;
-  return action.state === "ready" || action.state === "running";
+  return following.claims && (action.state === "ready" || action.state === "running");
 }
 
 async function nextAnswer<Args>(
   api: ActionsApi,
   action: ActionView,
   round: number,
-  { waitUntil, signal, signed, verify }: Following<Args>,
+  { waitUntil, claims, signal, signed, verify }: Following<Args>,
 ): Promise<ActionAnswer> {
   const waitLeft = waitsForPerson(action) ? waitUntil - Date.now() : Infinity;
   // An outage is sat out for as long as a person would have been waited for.
@@ -84,7 +83,7 @@ async function nextAnswer<Args>(
   if (round > 0) await pause(Math.min(backOff(hold > 0 ? 0 : round), waitLeft), signal);
   signal?.throwIfAborted();
 
-  return action.state === "ready"
+  return claims && action.state === "ready"
     ? api.claim(action, signed, patience)
     : api.read(action.id, hold, { patience, signal });
 }

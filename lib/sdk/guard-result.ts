@@ -35,6 +35,10 @@ export type GuardResult<Result> = Done<Result> | NotDone<Result>;
 export const isDone = (state: State): state is Done<never>["state"] =>
   state === "verified" || state === "completed";
 
+/** Done just as it was asked, so that the model needs no word from the gate. */
+export const isPlainSuccess = ({ state, action }: GuardResult<unknown>): boolean =>
+  isDone(state) && !action.flags.includes("amended") && !action.flags.includes("tool_disagreed");
+
 export function resultOf<Result>(
   action: ActionView,
   settled?: Settled<Result>,

@@ -61,7 +61,19 @@ export async function guardedCall<Args, Result>(
   }
 }
 
-export function proposalOf(
+/** Proposes without claiming, and by default without waiting. */
+export async function proposeOnly(
+  api: ActionsApi,
+  call: { name: string; args: unknown },
+  options: CallOptions,
+): Promise<GuardResult<unknown>> {
+  const waitUntil = Date.now() + milliseconds(options.wait ?? 0);
+  const proposed = await api.propose(proposalOf(call.name, call.args, options));
+  const { action } = await follow(api, proposed, { ...options, waitUntil, claims: false });
+  return resultOf(action);
+}
+
+function proposalOf(
   tool: string,
   args: unknown,
   options: CallOptions & { signed?: boolean },

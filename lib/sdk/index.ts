@@ -1,5 +1,5 @@
 export type { ActionView as Action } from "../contract/action";
-export type { AttemptContext, Tool } from "./attempt";
+export { currentAttempt, type AttemptContext, type Tool } from "./attempt";
 export { Countersign } from "./countersign";
 export { GateError, NothingHappened } from "./errors";
 export type { CallOptions, Guarded, GuardOptions } from "./guard";

@@ -23,7 +23,8 @@ export function startObserver<Args>(
 
   async function* findDue(signal: AbortSignal) {
     const listed = new Set<string>();
-    for await (const action of api.list(tool, ["verifying", "unverified"], { signal })) {
+    const awaited = api.list({ tool, states: ["verifying", "unverified"] }, { signal });
+    for await (const action of awaited) {
       listed.add(action.id);
       if (action.reason !== "undo_failed" && isDue(action)) yield action;
     }

@@ -1,9 +1,11 @@
+import { once } from "node:events";
 import type { ActionView } from "../contract/action";
 import type { Json } from "../contract/json";
 import { LIMITS } from "../contract/limits";
 import type { ActionsApi } from "./actions-api";
 import type { Sending } from "./connection";
 import { isGateError, messageOf } from "./errors";
+import { withTimeout } from "./time";
 
 /** What the destination shows, as HTTP would put it: 200 and a body, or 404 if the thing is not there. */
 export interface Reading {
@@ -56,22 +58,15 @@ const failedReading = (error: unknown): Reading => ({
   body: { error: messageOf(error).slice(0, 500).toWellFormed() },
 });
 
-async function readInTime<Args>(read: Reader<Args>, action: ActionView) {
-  const timeout = new AbortController();
-  const { signal } = timeout;
-  const timer = setTimeout(() => timeout.abort(new Error("The read timed out.")), READ_TIMEOUT);
-  const timedOut = new Promise<never>((_, reject) => {
-    signal.addEventListener("abort", () => reject(signal.reason as Error));
-  });
-  const reading = async () => {
+function readInTime<Args>(read: Reader<Args>, action: ActionView) {
+  async function reading(signal: AbortSignal) {
     const found = await read(action.envelope.args as Args, { action, signal });
     return found instanceof Response ? fromResponse(found) : found;
-  };
-  try {
-    return await Promise.race([reading(), timedOut]);
-  } finally {
-    clearTimeout(timer);
   }
+  return withTimeout(READ_TIMEOUT, undefined, (signal) => {
+    const timedOut = once(signal, "abort").then(() => failedReading("The read timed out."));
+    return Promise.race([reading(signal), timedOut]);
+  });
 }
 
 async function fromResponse(response: Response): Promise<Reading> {

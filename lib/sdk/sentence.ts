@@ -35,6 +35,9 @@ const SENTENCES: Record<State, [known: string, advice: string]> = {
 
 export const UNREPORTED = `This was attempted, but its effect could not be confirmed. ${IN_DOUBT}`;
 
+export const notRun = (cause: string): string =>
+  `This call ran nothing, because it could not be checked: ${cause} Say so, and do not look for another way to do it.`;
+
 /** `state` differs from the action's own when a failure is handed back while the gate still checks. */
 export function sentenceFor(action: ActionView, state: State): string {
   const [known, advice] = SENTENCES[state];

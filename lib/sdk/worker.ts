@@ -12,7 +12,7 @@ export type WorkerTools = Record<string, Job["run"] | Job>;
 
 export function startWorker(api: ActionsApi, tools: WorkerTools, options: WatchOptions): Watcher {
   async function* findReady(signal: AbortSignal) {
-    for (const name of Object.keys(tools)) yield* api.list(name, ["ready"], { signal });
+    for (const tool of Object.keys(tools)) yield* api.list({ tool, states: ["ready"] }, { signal });
   }
 
   // One attempt only: a retry comes round again as a `ready` action.

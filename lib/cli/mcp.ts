@@ -1,0 +1,27 @@
+import { Command } from "commander";
+import { parseReadTool } from "../sdk/mcp/read-tool";
+import { milliseconds } from "../sdk/time";
+
+interface McpOptions {
+  wait: string;
+  verify?: string[];
+}
+
+export const mcpCommand = new Command("mcp")
+  .description("put an MCP server behind the gate, over standard input and output")
+  .usage("[options] -- <command...>")
+  .argument("<command...>", "the command that starts the server")
+  .option("--wait <duration>", 'how long a call waits before it answers "pending"', "45s")
+  .option(
+    "--verify <write=read:args>",
+    "check a write with one of the server's reads, as in write_file=read_text_file:path",
+    (text: string, earlier: string[] = []) => [...earlier, text],
+  )
+  .passThroughOptions()
+  .action(async (command: [string, ...string[]], { wait, verify = [] }: McpOptions) => {
+    const { ActionsApi } = await import("../sdk/actions-api");
+    const { runProxy } = await import("../sdk/mcp/proxy");
+    const options = { wait: milliseconds(wait), verify: verify.map(parseReadTool) };
+    const code = await runProxy(new ActionsApi({}), command, options);
+    process.stdout.write("", () => process.exit(code));
+  });

@@ -1,0 +1,89 @@
+import { digestOf } from "../../contract/digest";
+import type { JsonObject } from "../../contract/json";
+import type { Tool } from "../attempt";
+import type { Countersign } from "../countersign";
+import { messageOf } from "../errors";
+import { waitsForPerson } from "../follow";
+import type { CallOptions } from "../guard";
+import { isPlainSuccess, type GuardResult } from "../guard-result";
+import type { Reader } from "../read-back";
+import { notRun } from "../sentence";
+import { fitsAsJson, toJson } from "../to-json";
+
+export interface GuardToolsOptions extends Pick<CallOptions, "onWait" | "onBehalfOf"> {
+  /** Pauses the run in the framework's own way while a person is needed, so the process can exit. */
+  pause?: boolean;
+  /** How long to wait for a person in place. Default: until the deadline, or not at all with `pause`. */
+  wait?: CallOptions["wait"];
+  /** Your own name for the run, the same on every resume. It keeps apart runs that reuse a call id. */
+  runId?: string;
+  /** By tool: reads the destination again, where the policy says `verify: { executor: true }`. */
+  verify?: Record<string, Reader<never>>;
+  /** Asks for signed grants, which a tool finds in `currentAttempt()`. */
+  signed?: boolean;
+}
+
+export interface ToolCall {
+  name: string;
+  args: unknown;
+  /** What tells this call from all others and survives a resume. Null if it cannot be resumed. */
+  place: unknown[] | null;
+  signal?: AbortSignal;
+}
+
+/** The tool's own reply if all went as asked; otherwise what the model must be told in its place. */
+export type Reply<Result> = { result: Result } | { message: string; told?: GuardResult<Result> };
+
+const QUOTED_REPLY_BYTES = 64 * 1024;
+
+function callOptions({ name, args, place, signal }: ToolCall, options: GuardToolsOptions) {
+  const { pause, wait = pause ? 0 : undefined, runId, onBehalfOf, onWait } = options;
+  // With the arguments in the key, ones changed after a review make a new action, with its own review.
+  const key = place ? digestOf([runId, onBehalfOf, place, name, args]) : undefined;
+  return { key, wait, signal, onBehalfOf, onWait };
+}
+
+/** Never throws: a framework would answer an error by telling the model to try again. */
+export async function gatedCall<Result>(
+  gate: Countersign,
+  call: ToolCall,
+  tool: Tool<JsonObject, Result>,
+  options: GuardToolsOptions,
+): Promise<Reply<Result>> {
+  const verify = options.verify?.[call.name] as Reader<JsonObject> | undefined;
+  const guarded = gate.guard(call.name, tool, { verify, signed: options.signed });
+  try {
+    return replyOf(await guarded(call.args as JsonObject, callOptions(call, options)));
+  } catch (error) {
+    return { message: notRun(messageOf(error)) };
+  }
+}
+
+function replyOf<Result>(told: GuardResult<Result>): Reply<Result> {
+  const { result, message } = told;
+  if (result === undefined) return { message, told };
+  if (isPlainSuccess(told)) return { result };
+  const quoted = fitsAsJson(result, QUOTED_REPLY_BYTES) ? toJson(result) : "too long to show";
+  return { message: `${message}\nThe tool's own reply: ${quoted}`, told };
+}
+
+/** Proposes the call, and says whether its run should pause. */
+export function mustPause(
+  gate: Countersign,
+  call: ToolCall,
+  options: GuardToolsOptions,
+): Promise<boolean> {
+  return gate.propose(call.name, call.args as JsonObject, callOptions(call, options)).then(
+    ({ action }) => waitsForPerson(action),
+    // The call itself goes through the gate next, meets the same fault and tells the model.
+    () => false,
+  );
+}
+
+export const cannotGuard = (name: string): TypeError =>
+  new TypeError(
+    `The tool "${name}" does not run in this process, so it cannot be guarded. Give it to the agent beside the guarded tools.`,
+  );
+
+export const eitherSignal = (...signals: (AbortSignal | undefined)[]): AbortSignal =>
+  AbortSignal.any(signals.filter((signal) => signal !== undefined));

@@ -1,0 +1,41 @@
+import type { Json, JsonObject } from "../../contract/json";
+
+export type RequestId = string | number;
+
+/** A JSON-RPC request, notification or response, with the fields that the proxy reads. */
+export interface Message {
+  id?: RequestId | null;
+  method?: string;
+  params?: JsonObject;
+  result?: JsonObject;
+  error?: { code: number; message: string };
+}
+
+export interface ToolRequest {
+  id: RequestId;
+  params: JsonObject & { name: string; arguments?: JsonObject };
+}
+
+export type Send = (message: Message) => void;
+
+export const RPC = { parseError: -32700, invalidRequest: -32600, invalidParams: -32602 };
+
+export const contentOf = (result: JsonObject | undefined): Json[] =>
+  Array.isArray(result?.content) ? result.content : [];
+
+/** A JSON-RPC error or an `isError` result. A server says this of any exception, so it proves nothing. */
+export class ErrorReply extends Error {
+  override readonly name = "ErrorReply";
+  readonly code: number | undefined;
+
+  constructor(readonly reply: Message) {
+    const texts = contentOf(reply.result).map((part) => (part as { text?: string } | null)?.text);
+    super(reply.error?.message ?? texts.join("\n"));
+    this.code = reply.error?.code;
+  }
+}
+
+export function resultIn(reply: Message): JsonObject {
+  if (!reply.result || reply.result.isError) throw new ErrorReply(reply);
+  return reply.result;
+}

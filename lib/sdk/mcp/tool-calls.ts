@@ -1,0 +1,143 @@
+import { randomUUID } from "node:crypto";
+import type { JsonObject } from "../../contract/json";
+import { isOpen } from "../../contract/states";
+import type { ActionsApi } from "../actions-api";
+import type { AttemptContext } from "../attempt";
+import { messageOf, NothingHappened } from "../errors";
+import { guardedCall } from "../guard";
+import { isDone, isPlainSuccess, type GuardResult } from "../guard-result";
+import { findWaiting, fingerprintOf, messageForRepeater, SHORTEST_WAIT } from "../repeated-call";
+import { notRun } from "../sentence";
+import { withTimeout } from "../time";
+import {
+  contentOf,
+  ErrorReply,
+  resultIn,
+  type Message,
+  type RequestId,
+  type Send,
+  type ToolRequest,
+} from "./messages";
+import { readerOf, type ReadTool } from "./read-tool";
+import type { Upstream } from "./upstream";
+
+export interface ToolCallOptions {
+  /** How long a call may wait before it answers "pending", in milliseconds. */
+  wait: number;
+  verify: ReadTool[];
+}
+
+interface Call {
+  /** It changes if the server asks for input and the client sends the call again. */
+  request: ToolRequest;
+  fingerprint: string;
+  cancelled: AbortController;
+}
+
+/** Takes each `tools/call` through the gate. */
+export class ToolCalls {
+  readonly #live = new Map<Call, Promise<void>>();
+  /** By fingerprint: the keys of actions whose end the client has not been told. */
+  readonly #keys = new Map<string, string>();
+  readonly #awaitingInput = new Map<string, (again: ToolRequest) => void>();
+
+  constructor(
+    private readonly api: ActionsApi,
+    private readonly upstream: Upstream,
+    private readonly answer: Send,
+    private readonly options: ToolCallOptions,
+  ) {}
+
+  start(request: ToolRequest): void {
+    const { name, arguments: args = {}, requestState, inputResponses } = request.params;
+    const fingerprint = fingerprintOf("mcp", name, args);
+    const resume = this.#awaitingInput.get(fingerprint);
+    if (resume && (requestState ?? inputResponses) !== undefined) return resume(request);
+
+    const call = { request, fingerprint, cancelled: new AbortController() };
+    const answered = this.#decide(call).then((reply) => {
+      if (!call.cancelled.signal.aborted) this.answer({ ...reply, id: call.request.id });
+      this.#live.delete(call);
+    });
+    this.#live.set(call, answered);
+  }
+
+  /** Whether the id was a tool call's. Cancelling undoes nothing, and leaves the action to a repeated call. */
+  cancel(id: RequestId): boolean {
+    const call = [...this.#live.keys()].find(({ request }) => request.id === id);
+    call?.cancelled.abort();
+    return call !== undefined;
+  }
+
+  /** Ends every wait, and resolves once what has run is reported. */
+  async close(): Promise<void> {
+    for (const call of this.#live.keys()) call.cancelled.abort();
+    await Promise.all(this.#live.values());
+  }
+
+  async #decide(call: Call): Promise<Message> {
+    const { name, arguments: args = {}, _meta } = call.request.params;
+    const readTool = this.options.verify.find(({ write }) => write === name);
+    const meta = { ...(_meta as JsonObject), progressToken: undefined } as unknown as JsonObject;
+    const verify = readTool && readerOf(this.upstream, readTool, meta);
+    const { wait } = this.options;
+    const tool = (granted: JsonObject, attempt: AttemptContext) =>
+      this.#run(call, granted, attempt);
+    try {
+      const key = await this.#keyOf(name, call.fingerprint);
+      const told = await withTimeout(
+        Math.max(wait, SHORTEST_WAIT),
+        call.cancelled.signal,
+        (signal) => guardedCall(this.api, { name, tool, args }, { key, verify, signal, wait }),
+      );
+      const ended = !isOpen(told.state) || told.state === "unverified";
+      if (ended && !call.cancelled.signal.aborted) this.#keys.delete(call.fingerprint);
+      return replyOf(told);
+    } catch (error) {
+      return { result: { content: [text(notRun(messageOf(error)))], isError: true } };
+    }
+  }
+
+  async #keyOf(tool: string, fingerprint: string): Promise<string> {
+    const found =
+      this.#keys.get(fingerprint) ?? (await findWaiting(this.api, tool, fingerprint))?.key;
+    const key = this.#keys.get(fingerprint) ?? found ?? `${fingerprint}/${randomUUID()}`;
+    this.#keys.set(fingerprint, key);
+    return key;
+  }
+
+  async #run(call: Call, args: JsonObject, { signal, action }: AttemptContext) {
+    const stop = AbortSignal.any([call.cancelled.signal, signal]);
+    if (stop.aborted) throw new NothingHappened("The call was cancelled.", { retryable: true });
+    for (;;) {
+      const reply = await this.upstream.callTool({ ...call.request.params, arguments: args }, stop);
+      if (reply.result?.resultType === "input_required") {
+        call.request = await this.#askClient(call, reply, stop);
+      } else if (action.envelope.impact === "read" && (reply.error || reply.result?.isError)) {
+        const cause = new ErrorReply(reply);
+        throw new NothingHappened(cause.message, { cause });
+      } else return resultIn(reply);
+    }
+  }
+
+  /** A request for input is no outcome: the attempt stays live until the client sends the call again. */
+  #askClient(call: Call, reply: Message, signal: AbortSignal): Promise<ToolRequest> {
+    return new Promise<ToolRequest>((resolve, reject) => {
+      signal.throwIfAborted();
+      this.#awaitingInput.set(call.fingerprint, resolve);
+      signal.addEventListener("abort", () => reject(new Error("The input never came.")));
+      this.answer({ ...reply, id: call.request.id });
+    }).finally(() => this.#awaitingInput.delete(call.fingerprint));
+  }
+}
+
+const text = (words: string) => ({ type: "text", text: words });
+
+function replyOf(told: GuardResult<JsonObject>): Message {
+  const { result, error, state } = told;
+  if (result && isPlainSuccess(told)) return { result };
+  if (error instanceof NothingHappened && error.cause instanceof ErrorReply)
+    return error.cause.reply;
+  const content = [text(messageForRepeater(told)), ...contentOf(result)];
+  return { result: isDone(state) ? { ...result, content } : { content, isError: true } };
+}

@@ -1,0 +1,32 @@
+// MCP clients and Claude Code cannot resume a call: the model makes it again, under a new id. Such
+// calls are keyed `FINGERPRINT/SUFFIX`, so that the second can find the action of the first.
+import type { ActionView } from "../contract/action";
+import { digestOf } from "../contract/digest";
+import type { State } from "../contract/states";
+import type { ActionsApi } from "./actions-api";
+import type { GuardResult } from "./guard-result";
+
+/** How long a call that may not wait for a person still waits for evidence or a free slot. */
+export const SHORTEST_WAIT = 10_000;
+
+const WAITING: State[] = ["awaiting_approval", "policy_unknown", "ready"];
+
+/** One word, so that the list's search finds it in a key. */
+export const fingerprintOf = (...parts: unknown[]): string => digestOf(parts).slice(-32);
+
+/** The action that an earlier call with this fingerprint left waiting. */
+export async function findWaiting(
+  api: ActionsApi,
+  tool: string,
+  fingerprint: string,
+): Promise<ActionView | undefined> {
+  for await (const action of api.list({ tool, states: WAITING })) {
+    if (action.key.startsWith(`${fingerprint}/`)) return action;
+  }
+  return undefined;
+}
+
+export const messageForRepeater = ({ state, message }: GuardResult<unknown>): string =>
+  WAITING.includes(state)
+    ? `${message}\nThe same call with the same arguments picks up this action; it does not make a second one.`
+    : message;

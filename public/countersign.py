@@ -1,0 +1,339 @@
+"""Countersign for Python 3.10 and later: one file, standard library only.
+
+    @guard("issue_refund")
+    def refund(order_id: str, amount: float) -> dict[str, Any]:
+        return billing.refund(order_id, amount, current_attempt().idempotency_key)
+
+    with options(key="ticket-7/refund"):
+        print(refund("A1", 120).message)
+
+It reads COUNTERSIGN_URL and COUNTERSIGN_KEY.
+"""
+
+import asyncio
+import concurrent.futures
+import functools
+import http.client
+import inspect
+import json
+import math
+import os
+import random
+import threading
+import time
+import uuid
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import closing, contextmanager
+from contextvars import ContextVar, copy_context
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Generic, ParamSpec, Protocol, TypeVar, overload
+from urllib.parse import urlsplit
+
+__all__ = ["Attempt", "GateError", "NothingHappened", "Result",
+           "current_attempt", "guard", "options"]
+
+P = ParamSpec("P")
+R = TypeVar("R")
+Json = dict[str, Any]
+
+_DONE = ("verified", "completed")
+_PENDING = ("This has not been done yet.", "Say that it is pending, and try no other way.")
+_STOPPED = ("This has not been done.", "Do not try it again or look for another way to do it.")
+_IN_DOUBT = ("This was attempted, but its effect could not be confirmed.",
+             "Do not repeat it, and do not say that it succeeded or that it failed.")
+_SENTENCES = {
+    "verified": ("This was done, and the destination confirms it.", ""),
+    "completed": ("This was done, by the tool's own account.", ""),
+    "failed": ("This failed, and the tool says nothing was changed.", "Do not repeat it as it is."),
+    "resolved": ("A person has closed this.", "Report their finding, and do not repeat it."),
+    **dict.fromkeys(("awaiting_approval", "policy_unknown", "ready"), _PENDING),
+    **dict.fromkeys(("blocked", "exhausted", "cancelled"), _STOPPED),
+}
+
+
+class NothingHappened(Exception):
+    """Raised by a tool that is sure it changed nothing. Any other error is ambiguous."""
+
+    def __init__(self, message: str = "", *, retryable: bool = False) -> None:
+        super().__init__(message)
+        self.retryable = retryable
+
+
+class GateError(Exception):
+    """The gate is unreachable, or refused the request itself. The tool has not run."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+@dataclass(frozen=True)
+class Attempt:
+    n: int
+    idempotency_key: str
+    timeout: float  # seconds from the grant until the attempt counts as lost
+    grant: str | None
+
+
+@dataclass(frozen=True)
+class Result(Generic[R]):
+    state: str
+    reason: str | None
+    message: str
+    url: str
+    action: Json
+    result: R | None
+    error: Exception | None
+
+    def __str__(self) -> str:
+        """What a framework hands to the model."""
+        reply = "" if self.result is None else f"\nThe tool's own reply: {self.result}"
+        return self.message + reply
+
+
+_attempt: ContextVar[Attempt] = ContextVar("countersign.attempt")
+_options: ContextVar[Json] = ContextVar("countersign.options", default={})
+
+
+def current_attempt() -> Attempt:
+    """The attempt that the calling tool runs under."""
+    return _attempt.get()
+
+
+@contextmanager
+def options(*, key: str | None = None, wait: float | None = None, on_behalf_of: str | None = None,
+            rationale: str | None = None, trace_id: str | None = None) -> Iterator[None]:
+    """Applies to the guarded calls inside. The same key resumes the same action."""
+    given = {"key": key, "wait": wait, "onBehalfOf": on_behalf_of, "rationale": rationale,
+             "run": trace_id and {"traceId": trace_id}}
+    token = _options.set(_options.get() | {k: v for k, v in given.items() if v is not None})
+    try:
+        yield
+    finally:
+        _options.reset(token)
+
+
+class _Decorator(Protocol):
+    @overload
+    def __call__(  # type: ignore[misc]
+        self, tool: Callable[P, Coroutine[Any, Any, R]], /
+    ) -> Callable[P, Coroutine[Any, Any, Result[R]]]: ...
+
+    @overload
+    def __call__(self, tool: Callable[P, R], /) -> Callable[P, Result[R]]: ...
+
+
+def guard(name: str, *, wait: float = math.inf, signed: bool = False) -> _Decorator:
+    """Puts a plain or async function behind the gate. `wait` is seconds to wait for a person."""
+
+    def decorate(tool: Callable[..., Any]) -> Callable[..., Any]:
+        if inspect.isgeneratorfunction(tool) or inspect.isasyncgenfunction(tool):
+            raise TypeError(f"{name} is a generator, which would act after its attempt.")
+
+        def begin(args: tuple[Any, ...], kwargs: Json) -> tuple[_Call, Callable[..., Any]]:
+            named, bound_tool = _bind(tool, args, kwargs)
+            terms = {"tool": name, "args": named, "signed": signed, "wait": wait}
+            return _Call(terms | _options.get()), bound_tool
+
+        def plain(*args: Any, **kwargs: Any) -> Result[Any]:
+            call, bound_tool = begin(args, kwargs)
+            return call.carry_out(bound_tool)
+
+        async def awaitable(*args: Any, **kwargs: Any) -> Result[Any]:
+            return await _in_thread(*begin(args, kwargs))
+
+        return functools.wraps(tool)(awaitable if inspect.iscoroutinefunction(tool) else plain)
+
+    return decorate
+
+
+def _bind(tool: Callable[..., Any], args: tuple[Any, ...],
+          kwargs: Json) -> tuple[Json, Callable[..., Any]]:
+    """The arguments by name, and the tool with its `self` if it is a method."""
+    signature = inspect.signature(tool)
+    bound = signature.bind(*args, **kwargs)
+    bound.apply_defaults()
+    named: Json = {}
+    for name, value in bound.arguments.items():
+        kind = signature.parameters[name].kind
+        if name in ("self", "cls"):
+            tool = functools.partial(tool, value)
+        elif kind in (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.VAR_POSITIONAL):
+            raise TypeError(f"A guarded tool takes its arguments by name, and {name} cannot be.")
+        else:
+            named |= value if kind is inspect.Parameter.VAR_KEYWORD else {name: value}
+    return named, tool
+
+
+async def _in_thread(call: "_Call", tool: Callable[..., Any]) -> Result[Any]:
+    """Each call has its own thread, since a few long waits would fill the loop's shared pool."""
+    loop = asyncio.get_running_loop()
+    done: concurrent.futures.Future[Result[Any]] = concurrent.futures.Future()
+    done.set_running_or_notify_cancel()
+
+    def on_loop(**args: Any) -> Any:
+        return asyncio.run_coroutine_threadsafe(tool(**args), loop).result()
+
+    def work() -> None:
+        try:
+            done.set_result(call.carry_out(on_loop))
+        except BaseException as error:
+            done.set_exception(error)
+
+    threading.Thread(target=copy_context().run, args=(work,), daemon=True).start()
+    try:
+        return await asyncio.wrap_future(done)
+    finally:
+        call.abandoned = True
+
+
+def _send(path: str, body: Json | None = None, patience: float = 2) -> Json:
+    """Every request is safe to repeat, so one that gets no answer is, for `patience` seconds."""
+    address = os.environ.get("COUNTERSIGN_URL", "").strip().rstrip("/") or "http://127.0.0.1:3000"
+    key = os.environ.get("COUNTERSIGN_KEY", "").strip()
+    url = urlsplit(address)
+    if url.scheme not in ("http", "https") or not key:
+        raise GateError("unreachable", "Set COUNTERSIGN_KEY, and COUNTERSIGN_URL to an http URL.")
+    connect = http.client.HTTPSConnection if url.scheme == "https" else http.client.HTTPConnection
+    headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
+    text = body and json.dumps(body, allow_nan=False, ensure_ascii=False).encode()
+    give_up_at, delay = math.inf, 0.1
+    while True:
+        try:
+            with closing(connect(url.netloc, timeout=40)) as connection:
+                target = f"{url.path}/api/v1/actions{path}"
+                connection.request("POST" if body else "GET", target, text or None, headers)
+                response = connection.getresponse()
+                answer: Json = json.load(response)
+            if response.status < 300:
+                return answer
+            failure = GateError(answer.get("code", "unreachable"), answer.get("detail", ""))
+            if response.status < 500 and response.status != 429:
+                raise failure
+            delay = max(delay, float(response.getheader("Retry-After", "0")))
+        except (OSError, ValueError, http.client.HTTPException) as error:
+            failure = GateError("unreachable", f"Countersign cannot be reached ({error}).")
+        give_up_at = min(give_up_at, time.monotonic() + patience)
+        if time.monotonic() + delay > give_up_at:
+            raise failure
+        time.sleep(delay)
+        delay = min(delay * 2, 2) * random.uniform(0.75, 1)
+
+
+def _seconds(moment: str) -> float:
+    return datetime.fromisoformat(moment.replace("Z", "+00:00")).timestamp()
+
+
+def _failed_for_good(action: Json) -> bool:
+    last = action["lastAttempt"]
+    return action["state"] == "verifying" and last["outcome"] == "failed" and not last["retryable"]
+
+
+class _Call:
+    """One guarded call: it proposes, waits, claims, runs, reports and retries."""
+
+    def __init__(self, terms: Json) -> None:
+        self.wait_until = time.monotonic() + terms.pop("wait")
+        self.proposal = {"key": str(uuid.uuid4())} | terms
+        self.abandoned = False
+        self.ran = 0
+        self.reply: Any = None
+        self.error: Exception | None = None
+
+    def carry_out(self, tool: Callable[..., Any]) -> Result[Any]:
+        answer = self.follow(_send("", self.proposal | {"claimId": str(uuid.uuid4())}))
+        while "attempt" in answer:
+            action = answer["action"]
+            report = self.run(tool, action, answer["attempt"])
+            try:
+                answer = self.follow(self.report(action, report))
+            except Exception:  # A caller who caught it would think nothing ran, and try again.
+                return self.result(action, "unverified")
+        action = answer["action"]
+        if action["envelope"]["impact"] == "read" and action["state"] in _DONE and not self.ran:
+            # The gate never holds a read's result, so it runs again, under a key a resume can find.
+            again = f"after/{action['id']}" if action["approval"] else str(uuid.uuid4())
+            self.proposal["key"] = again
+            return self.carry_out(tool)
+        first_failure = _failed_for_good(action) and action["attempts"] == 1
+        return self.result(action, "failed" if first_failure else action["state"])
+
+    def follow(self, answer: Json) -> Json:
+        """Until an attempt is granted, or there is nothing more to wait for."""
+        delay = 0.0
+        while "attempt" not in answer and not self.abandoned:
+            action = answer["action"]
+            state, left, patience = action["state"], math.inf, 15.0
+            if state in ("awaiting_approval", "policy_unknown") or action["reason"] == "halted":
+                left = self.wait_until - time.monotonic()
+                patience = max(2, min(left, _seconds(action["envelope"]["deadline"]) - time.time()))
+            elif state not in ("ready", "running", "verifying") or _failed_for_good(action):
+                break
+            if left <= 0:
+                break
+            time.sleep(min(delay, left))
+            if state == "ready":
+                answer = self.claim(action, patience)
+            else:
+                answer = _send(f"/{action['id']}?wait={int(min(left, 25))}", None, patience)
+            delay = min(delay * 2 + 0.05, 2) if answer["action"]["state"] == state else 0
+        return answer
+
+    def claim(self, action: Json, patience: float) -> Json:
+        claim = {name: action["envelope"][name] for name in ("tool", "args")}
+        claim |= {"claimId": str(uuid.uuid4()), "signed": self.proposal["signed"]}
+        try:
+            return _send(f"/{action['id']}/attempts", claim, patience)
+        except GateError as error:
+            if error.code != "envelope_mismatch":
+                raise
+            return _send(f"/{action['id']}", None, patience)
+
+    def run(self, tool: Callable[..., Any], action: Json, attempt: Json) -> Json:
+        timeout = _seconds(attempt["expiresAt"]) - _seconds(action["lastAttempt"]["grantedAt"])
+        self.ran, self.reply, self.error = attempt["n"], None, None
+        granted = Attempt(self.ran, attempt["idempotencyKey"], timeout, attempt.get("grant"))
+        token = _attempt.set(granted)
+        try:
+            if self.abandoned or time.time() >= _seconds(attempt["expiresAt"]):
+                raise NothingHappened("The grant was not used in time.", retryable=True)
+            self.reply = tool(**action["envelope"]["args"])
+        except Exception as error:
+            self.error = error
+            report: Json = {"error": {"name": type(error).__name__, "message": str(error)[:2000]}}
+            if isinstance(error, NothingHappened):
+                return report | {"outcome": "failed", "retryable": error.retryable}
+            return report | {"outcome": "ambiguous"}
+        finally:
+            _attempt.reset(token)
+        is_read = action["envelope"]["impact"] == "read"
+        return {"outcome": "succeeded", "result": None if is_read else self.reply}
+
+    def report(self, action: Json, report: Json) -> Json:
+        """The outcome is sent even if what goes with it is too large or not JSON."""
+        path = f"/{action['id']}/attempts/{self.ran}/outcome"
+        patience = min(max(_seconds(action["lastAttempt"]["expiresAt"]) - time.time(), 2), 30)
+        bare = {name: report.get(name) for name in ("outcome", "retryable")}
+        try:
+            fits = len(json.dumps(report, ensure_ascii=False).encode()) <= 256 * 1024
+            return _send(path, report if fits else bare, patience)
+        except (TypeError, ValueError, GateError) as error:
+            if isinstance(error, GateError) and error.code not in ("invalid_request", "too_large"):
+                raise
+            return _send(path, bare, patience)
+
+    def result(self, action: Json, state: str) -> Result[Any]:
+        known, advice = _SENTENCES.get(state, _IN_DOUBT)
+        own, ran_last = state == action["state"], self.ran == action["attempts"]
+        parts = [known]
+        if "amended" in action["flags"]:
+            amended = json.dumps(action["envelope"]["args"])
+            parts.append(f"A reviewer changed the arguments to {amended}.")
+        if advice and ran_last and self.error:
+            parts.append(f"The tool's error was {json.dumps(str(self.error)[:2000])}.")
+        if advice:
+            parts += [action["detail"]] * own + [advice, f"See {action['url']}"]
+        return Result(state, action["reason"] if own else None, " ".join(parts), action["url"],
+                      action, self.reply if ran_last else action["result"],
+                      self.error if ran_last else None)

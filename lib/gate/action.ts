@@ -1,0 +1,170 @@
+// An action as the gate holds it: the fold of its events. Times are milliseconds since the epoch.
+import type { ActionView, Envelope, EvidenceSource, Outcome } from "../contract/action";
+import type { Verdict } from "../contract/evidence";
+import { isWrite } from "../contract/impact";
+import type { Json, JsonObject } from "../contract/json";
+import { isOpen, type Effect, type Flag, type Reason, type State } from "../contract/states";
+import type { ApprovalTerms } from "../policy/policy";
+import type { Answered, Reading } from "./reading";
+
+export interface Action {
+  id: string;
+  key: string;
+  /** The digest of the tool, arguments and `onBehalfOf` first proposed. */
+  proposal: string;
+  /** The digest of the agent, tool and present arguments, which twins share. */
+  fingerprint: string;
+  rationale: string | null;
+  run: ActionView["run"];
+  undoOf: string | null;
+  requestedDeadline: number | null;
+  createdAt: number;
+
+  envelope: Envelope;
+  digest: string;
+  title: string;
+  target: TargetRead | null;
+  twin: Twin | null;
+  ruled: Ruled;
+
+  state: State;
+  reason: Reason | null;
+  detail: string;
+  since: number;
+  flags: Flag[];
+
+  reviews: Review[];
+  approvedAt: number | null;
+  everApproved: boolean;
+  /** When people first reached a decision, either way. */
+  decidedAt: number | null;
+  /** Why earlier reviews no longer stand. */
+  lapse: Lapse | null;
+  amendedBy: string[];
+  reminded: boolean;
+  rejection: Remark | null;
+  cancellation: Remark | null;
+
+  attempts: Attempt[];
+  reservation: Reservation | null;
+  undo: { id: string; open: boolean; result: "reverted" | "failed" | null } | null;
+}
+
+/** What the policy in force last made of the action. */
+export interface Ruled {
+  policyVersion: number | null;
+  permitted: boolean;
+  /** Why policy wants a person, as a sentence. */
+  asks: string | null;
+  allowedBy: string | null;
+  approval: ApprovalTerms;
+  maxAttempts: number;
+  source: EvidenceSource | null;
+}
+
+export interface TargetRead {
+  url: string;
+  reading: Reading;
+  watched: JsonObject | null;
+}
+
+export type Twin = { id: string } & ({ as: "duplicate" } | { as: "rejected"; rejection: Remark });
+
+export type Lapse = "approval_expired" | "approval_stale" | "target_changed";
+
+export interface Remark {
+  by: string;
+  comment: string | null;
+}
+
+export interface Review extends Remark {
+  personId: string;
+  at: number;
+}
+
+export interface Reservation {
+  split: string;
+  start: number;
+  amount: number;
+}
+
+/** What a grant pins, so that a later policy cannot change how the attempt is judged. */
+export interface Grant {
+  n: number;
+  claimId: string;
+  expiresAt: number;
+  policyVersion: number;
+  /** Names what the attempt changes; actions that share it can be mistaken for each other. */
+  subject: string;
+  source: EvidenceSource | null;
+  observer: string | null;
+  within: number;
+  idempotent: boolean;
+}
+
+export interface Ending {
+  outcome: Outcome;
+  retryable: boolean;
+  result?: Json;
+  error?: Json;
+  /** The digest of the report as it was sent, to tell a repeat from a contradiction. */
+  report: string;
+}
+
+export interface Attempt extends Grant, Pick<Ending, "retryable" | "result" | "error"> {
+  grantedAt: number;
+  endedAt: number | null;
+  outcome: Outcome | "lost" | null;
+  report: string | null;
+  effect: Effect;
+  check: Check | null;
+  /** The latest answer from the destination that could be judged. */
+  evidence: Answered | null;
+  /** Why no evidence can speak for this attempt any more. */
+  blind: string | null;
+}
+
+export interface Check {
+  verdict: Verdict;
+  cause: string | null;
+  observedAt: number;
+  recordedAt: number;
+}
+
+export const deadlineOf = (action: Action): number => Date.parse(action.envelope.deadline);
+
+export const latestAttempt = (action: Action): Attempt | undefined => action.attempts.at(-1);
+
+export const liveAttempt = (action: Action): Attempt | undefined =>
+  action.attempts.find((attempt) => attempt.outcome === null);
+
+const STRONGEST_FIRST = ["confirmed", "differs", "reported", "unknown"] as const;
+
+export function effectOf(action: Action): Effect {
+  if (action.reason === "reverted") return "reverted";
+  const shown = (effect: Effect) => action.attempts.some((attempt) => attempt.effect === effect);
+  return STRONGEST_FIRST.find(shown) ?? "none";
+}
+
+export const earlierAttemptInDoubt = (action: Action): boolean =>
+  action.attempts.slice(0, -1).some((attempt) => attempt.effect !== "none");
+
+/** The attempt whose reply is held against the evidence: a standing claim of success, or else the latest. */
+export const repliedAttempt = (action: Action): Attempt | undefined =>
+  action.attempts.findLast(({ outcome, effect }) => outcome === "succeeded" && effect !== "none") ??
+  latestAttempt(action);
+
+/** When the last attempt to end did so. A late outcome moves it, which restarts `within`. */
+export const endedAt = (action: Action): number =>
+  Math.max(...action.attempts.map((attempt) => attempt.endedAt ?? attempt.expiresAt));
+
+/** Until then the destination may only be lagging. */
+export const settlesAt = (action: Action): number =>
+  endedAt(action) + (latestAttempt(action)?.within ?? 0);
+
+/** What the action holds of its budget. It is given back only if a write ends with no effect. */
+export function budgetHeld(action: Action): number {
+  const endedUnspent =
+    !isOpen(action.state) && isWrite(action.envelope.impact) && effectOf(action) === "none";
+  return endedUnspent ? 0 : (action.reservation?.amount ?? 0);
+}

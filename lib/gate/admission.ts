@@ -1,0 +1,88 @@
+// Admission: the one function that says whether an action may run, must wait, or is over.
+import { isDeepStrictEqual } from "node:util";
+import type { ToolEntry } from "../policy/policy";
+import { effectOf } from "./action";
+import {
+  checkApproval,
+  checkAuthority,
+  lapseApprovals,
+  quorumIsPossible,
+} from "./controls/authority";
+import {
+  budgetDraw,
+  checkAttempts,
+  checkBudget,
+  checkDeadline,
+  checkHolds,
+} from "./controls/limits";
+import { assess, checkPolicy, ruledBy, type Assessment } from "./controls/policy";
+import { reviseIfChanged } from "./revision";
+import { at, type Position, type Step } from "./step";
+import { remarked } from "./wording";
+
+const READY = at("ready", null, "");
+
+/** Admits the action under the facts of this moment, and returns what policy made of it. */
+export function admit(step: Step, { reread = false } = {}): Assessment | null {
+  const { cancellation } = step.action;
+  if (cancellation) {
+    settle(step, at("cancelled", null, remarked(cancellation, "cancelled it")), null);
+    return null;
+  }
+  const assessment = assess(step.moment, step.action, reread);
+  admitAssessed(step, assessment);
+  return assessment;
+}
+
+export function admitAssessed(step: Step, assessment: Assessment): void {
+  record(step, assessment);
+  settle(step, firstStop(step, assessment) ?? READY, assessment.entry);
+}
+
+function record(step: Step, assessment: Assessment): void {
+  const { target } = assessment;
+  if (!isDeepStrictEqual(target, step.action.target)) step.emit({ type: "target_read", target });
+  const ruled = ruledBy(step.moment, assessment);
+  if (ruled.permitted) reviseIfChanged(step, assessment);
+  // Reviews were given under the last terms that applied, so those are kept to compare the next with.
+  else ruled.approval = step.action.ruled.approval;
+  if (!isDeepStrictEqual(ruled, step.action.ruled)) step.emit({ type: "ruled", ruled });
+  lapseApprovals(step);
+}
+
+/** The first control that stops the action, in the order of their precedence. */
+function firstStop(step: Step, assessment: Assessment): Position | null {
+  const { action, now } = step;
+  const ruling = checkPolicy(action.envelope, assessment);
+  const late = checkDeadline(action, now);
+  if ("state" in ruling) return ruling.state === "policy_unknown" ? (late ?? ruling) : ruling;
+
+  const { limits } = entryOf(assessment);
+  return (
+    checkAuthority(action, ruling) ??
+    late ??
+    checkAttempts(action, limits) ??
+    checkApproval(action) ??
+    checkBudget(step, budgetDraw(limits, ruling, now)) ??
+    checkHolds(step, limits)
+  );
+}
+
+export function entryOf({ entry }: Assessment): ToolEntry {
+  if (!entry) throw new Error("Policy permitted a tool that it has no entry for.");
+  return entry;
+}
+
+/** Doubt is sticky: while an attempt may have taken effect, the action can only go again or be unverified. */
+function settle(step: Step, position: Position, entry: ToolEntry | null): void {
+  const goesOn = position.state === "awaiting_approval" || position.state === "ready";
+  if (effectOf(step.action) === "none" || (goesOn && entry?.limits.idempotent)) {
+    step.move(position);
+  } else {
+    const why = goesOn ? "The tool is no longer idempotent." : position.detail;
+    const detail = `An attempt may have taken effect, and no other will be made. ${why}`;
+    step.move(at("unverified", "outcome_ambiguous", detail));
+  }
+  const awaiting = step.action.state === "awaiting_approval";
+  step.flag("no_reviewer", awaiting && !quorumIsPossible(step.action, step.facts));
+}

@@ -1,0 +1,55 @@
+import { refuse, type Refusal } from "../../contract/problem";
+import type { Amendment } from "../../contract/requests";
+import type { Person } from "../../contract/roles";
+import type { Action } from "../action";
+import { admitAssessed } from "../admission";
+import { checkAuthority, refuseReviewer } from "../controls/authority";
+import { assess, checkPolicy } from "../controls/policy";
+import { personActor } from "../events";
+import type { Standing } from "../facts";
+import { revisionFor } from "../revision";
+import type { Step } from "../step";
+import { catchUp } from "../timers";
+import { refuseStaleDigest } from "./review";
+import { wrongState } from "./wrong-state";
+
+export function refuseAmendment(action: Action, facts: Standing, person: Person): Refusal | null {
+  const outsider = refuseReviewer(action, facts, person);
+  if (outsider) return outsider;
+  if (action.attempts.length > 0) {
+    return refuse(
+      "wrong_state",
+      "An attempt has been granted, so the arguments can no longer change.",
+    );
+  }
+  const waits = action.state === "awaiting_approval" || action.state === "ready";
+  return waits ? null : wrongState(action, "be amended");
+}
+
+/** Arguments that policy would not let run are refused whole, so the action stays as it was. */
+export function amend(step: Step, person: Person, amendment: Amendment): Refusal | null {
+  catchUp(step);
+  const { action, facts, moment } = step;
+  const refusal =
+    refuseAmendment(action, facts, person) ?? refuseStaleDigest(action, amendment.digest);
+  if (refusal) return refusal;
+
+  const revision = action.envelope.revision + 1;
+  const draft = { ...action, envelope: { ...action.envelope, args: amendment.args, revision } };
+  const assessment = assess(moment, draft, true);
+  const revised = revisionFor(moment, draft, assessment);
+  if (revised.fingerprint === action.fingerprint) {
+    return refuse("amendment_refused", "These arguments are the same as the present ones.");
+  }
+  const ruling = checkPolicy(revised.envelope, assessment);
+  const stop = "state" in ruling ? ruling : checkAuthority({ ...action, ...revised }, ruling);
+  if (stop) return refuse("amendment_refused", `These arguments could not run. ${stop.detail}`);
+
+  const by = { personId: person.id, comment: amendment.comment };
+  step.emit(
+    { type: "revised", cause: "amendment", amendment: by, ...revised },
+    personActor(person),
+  );
+  admitAssessed(step, assessment);
+  return null;
+}

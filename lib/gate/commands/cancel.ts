@@ -1,0 +1,18 @@
+import type { Refusal } from "../../contract/problem";
+import { isOpen, isWaiting } from "../../contract/states";
+import { admit } from "../admission";
+import { actorName } from "../events";
+import type { Step } from "../step";
+import { catchUp } from "../timers";
+import { wrongState } from "./wrong-state";
+
+/** Stops future attempts and undoes nothing: a live attempt is still followed to its evidence. */
+export function cancel(step: Step, actor: string, comment: string | null): Refusal | null {
+  catchUp(step);
+  const { action } = step;
+  if (!isOpen(action.state)) return wrongState(action, "be cancelled");
+  if (action.cancellation) return null;
+  step.emit({ type: "cancellation_requested", by: actorName(actor), comment }, actor);
+  if (isWaiting(action.state)) admit(step);
+  return null;
+}

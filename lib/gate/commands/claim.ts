@@ -1,0 +1,66 @@
+import { digestOf } from "../../contract/digest";
+import { refuse, type Refusal } from "../../contract/problem";
+import type { Claim } from "../../contract/requests";
+import type { ToolEntry } from "../../policy/policy";
+import type { Action, Grant } from "../action";
+import { admit, entryOf } from "../admission";
+import { budgetDraw } from "../controls/limits";
+import { sourceOf, type Assessment } from "../controls/policy";
+import { agentActor } from "../events";
+import { aftermathOf } from "../scope";
+import type { Step } from "../step";
+import { catchUp } from "../timers";
+
+export function claim(step: Step, { claimId, tool, args }: Claim): Refusal | null {
+  const assessment = catchUp(step);
+  const digest = digestOf({ ...step.action.envelope, tool, args });
+  if (digest !== step.action.digest) {
+    step.emit({ type: "claim_mismatched", tool, digest }, agentActor(step.action));
+    return refuse(
+      "envelope_mismatch",
+      "The tool or args differ from the action's envelope. Run the envelope's, or propose a new action.",
+    );
+  }
+  grantIfReady(step, assessment, claimId);
+  return null;
+}
+
+const isGrantable = ({ state, reason }: Action) => state === "ready" && reason === null;
+
+/** `admitted` must be this moment's admission: no attempt is granted on an older one. */
+export function grantIfReady(step: Step, admitted: Assessment | null, claimId: string): void {
+  const { attempts } = step.action;
+  if (!isGrantable(step.action) || attempts.some((attempt) => attempt.claimId === claimId)) return;
+
+  const first = attempts.length === 0;
+  const assessment = first && admitted?.entry?.target ? admit(step, { reread: true }) : admitted;
+  const { policyVersion } = step.facts;
+  if (!isGrantable(step.action) || assessment?.ruling.kind !== "permitted") return;
+  if (policyVersion === null) throw new Error("A call was permitted with no policy in force.");
+
+  const entry = entryOf(assessment);
+  const verify = entry.verify === "none" ? null : entry.verify;
+  const grant: Grant = {
+    n: attempts.length + 1,
+    claimId,
+    expiresAt: step.now + entry.limits.attemptTimeout,
+    policyVersion,
+    subject: subjectOf(step, entry),
+    source: sourceOf(entry),
+    observer: verify?.source.kind === "observer" ? verify.source.name : null,
+    within: verify?.within ?? 0,
+    idempotent: entry.limits.idempotent,
+  };
+  const draw = first ? budgetDraw(entry.limits, assessment.ruling, step.now) : null;
+  const reservation = draw?.reservation ?? null;
+  step.emit({ type: "granted", grant, reservation }, agentActor(step.action));
+}
+
+/** The resource. Where policy names none, the URL that is read back stands in, or failing that the arguments. */
+function subjectOf({ action, now }: Step, { verify }: ToolEntry): string {
+  const { tool, resource, args } = action.envelope;
+  if (resource !== null) return digestOf([tool, resource]);
+  const source = verify === "none" ? undefined : verify?.source;
+  const url = source?.kind === "http" ? source.read.url(aftermathOf(action, now)) : null;
+  return digestOf([tool, url?.ok ? url.value : args]);
+}

@@ -1,0 +1,92 @@
+import type { Envelope } from "../../contract/action";
+import { digestOf } from "../../contract/digest";
+import { normalTraceId } from "../../contract/names";
+import { refuse, type Refusal } from "../../contract/problem";
+import type { Proposal } from "../../contract/requests";
+import { admitAssessed } from "../admission";
+import { assess, ruledBy } from "../controls/policy";
+import type { EventOf } from "../events";
+import { begin } from "../evolve";
+import { revisionFor } from "../revision";
+import { Step, type Moment } from "../step";
+import { catchUp } from "../timers";
+import { grantIfReady } from "./claim";
+
+export interface Propose {
+  type: "propose";
+  /** The id that the action gets, if it is new. */
+  id: string;
+  agent: string;
+  proposal: Proposal;
+  /** `fingerprintOf` the proposal, which the caller has worked out to look for twins. */
+  fingerprint: string;
+  /** Set when a person proposes it as an undo. */
+  undo?: { of: string; actor: string };
+}
+
+const identityOf = ({ fingerprint, proposal }: Propose) =>
+  digestOf([fingerprint, proposal.onBehalfOf ?? null]);
+
+export function propose(moment: Moment, command: Propose): Step {
+  const { id, agent, proposal, fingerprint, undo } = command;
+  const { key, tool, args, run } = proposal;
+  const envelope: Envelope = {
+    v: 1,
+    id,
+    revision: 1,
+    agent,
+    onBehalfOf: proposal.onBehalfOf ?? null,
+    tool,
+    args,
+    resource: null,
+    impact: null,
+    scopes: [],
+    deadline: "",
+    target: null,
+  };
+  const requestedDeadline = proposal.deadline ? Date.parse(proposal.deadline) : null;
+  const assessment = assess(moment, { envelope, target: null, attempts: [] }, true);
+  const draft = { envelope, requestedDeadline, createdAt: moment.now };
+
+  const proposed: EventOf<"proposed"> = {
+    type: "proposed",
+    at: moment.now,
+    actor: undo?.actor ?? `agent:${agent}`,
+    key,
+    proposal: identityOf(command),
+    rationale: proposal.rationale ?? null,
+    run: run
+      ? {
+          traceId: normalTraceId(run.traceId),
+          spanId: run.spanId ? normalTraceId(run.spanId) : null,
+          taskId: run.taskId ?? null,
+        }
+      : null,
+    undoOf: undo?.of ?? null,
+    requestedDeadline,
+    ...revisionFor(moment, draft, assessment, fingerprint),
+    target: assessment.target,
+    ruled: ruledBy(moment, assessment),
+  };
+  const step = new Step(moment, begin(proposed), [proposed]);
+  admitAssessed(step, assessment);
+  if (proposal.claimId) grantIfReady(step, assessment, proposal.claimId);
+  return step;
+}
+
+/** The key has been used before: the same call gets the same action. */
+export function proposeAgain(step: Step, command: Propose): Refusal | null {
+  const { key, claimId } = command.proposal;
+  if (identityOf(command) !== step.action.proposal) {
+    return refuse(
+      "key_conflict",
+      `The key ${JSON.stringify(key)} already names ${step.action.id}, which has another tool, args or onBehalfOf. Use a new key for a new intent.`,
+    );
+  }
+  const assessment = catchUp(step);
+  // After an amendment the caller is about to run other arguments than the envelope's.
+  if (claimId && command.fingerprint === step.action.fingerprint) {
+    grantIfReady(step, assessment, claimId);
+  }
+  return null;
+}

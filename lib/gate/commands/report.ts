@@ -1,0 +1,56 @@
+import { digestOf } from "../../contract/digest";
+import { refuse, type Refusal } from "../../contract/problem";
+import type { Report } from "../../contract/requests";
+import { isOpen, isWaiting } from "../../contract/states";
+import { effectOf, type Action, type Attempt, type Ending } from "../action";
+import { agentActor } from "../events";
+import { followAttempt } from "../judgement";
+import { aftermathOf, pinnedEntry } from "../scope";
+import type { Step } from "../step";
+import { catchUp } from "../timers";
+
+export function report(step: Step, n: number, sent: Report): Refusal | null {
+  catchUp(step);
+  const before = step.action;
+  const attempt = before.attempts[n - 1];
+  if (!attempt) {
+    step.flag("effect_without_grant");
+    return refuse("no_grant", `Attempt ${n} of ${before.id} was never granted.`);
+  }
+  const ending = endingOf(step, attempt, sent);
+  if (attempt.report === ending.report) return null;
+  if (attempt.report !== null) {
+    return refuse("outcome_conflict", `Attempt ${n} has already been reported differently.`);
+  }
+
+  const late = attempt.outcome === "lost";
+  step.emit({ type: "reported", attempt: n, late, ...ending }, agentActor(before));
+  if (!late || movedByLateOutcome(before, attempt, ending)) {
+    step.flag("no_reviewer", false);
+    followAttempt(step);
+  }
+  return null;
+}
+
+function endingOf({ action, facts, now }: Step, attempt: Attempt, sent: Report): Ending {
+  const { outcome, result, error } = sent;
+  const retryable = outcome === "failed" && sent.retryable === true;
+  const report = digestOf([outcome, retryable, result ?? null, error ?? null]);
+  const refused = pinnedEntry(action, attempt, facts)?.failedWhen?.({
+    ...aftermathOf(action, now),
+    result: result ?? null,
+    error: error ?? null,
+  });
+  return refused
+    ? { outcome: "failed", retryable: false, result, error, report }
+    : { outcome, retryable, result, error, report };
+}
+
+function movedByLateOutcome(action: Action, attempt: Attempt, { outcome }: Ending): boolean {
+  const { state, reason } = action;
+  const latest = attempt.n === action.attempts.length;
+  if (latest && (state === "verifying" || (reason === "executor_lost" && !action.undo?.open)))
+    return true;
+  const endedWithNothing = !isOpen(state) && effectOf(action) === "none";
+  return outcome === "succeeded" && (isWaiting(state) || endedWithNothing);
+}

@@ -1,0 +1,50 @@
+import { refuse, type Refusal } from "../../contract/problem";
+import type { Resolution } from "../../contract/requests";
+import type { Person } from "../../contract/roles";
+import type { Action } from "../action";
+import { admit } from "../admission";
+import { refuseReviewer } from "../controls/authority";
+import { personActor } from "../events";
+import type { Standing } from "../facts";
+import { at, type Step } from "../step";
+import { catchUp } from "../timers";
+import { plural, remarked } from "../wording";
+import { wrongState } from "./wrong-state";
+
+export const FOUND: Record<Resolution["reason"], string> = {
+  happened: "found that it happened",
+  did_not_happen: "found that it did not happen",
+  handled: "handled it another way",
+  reverted: "reverted it by hand",
+};
+
+export const refuseResolution = (action: Action, facts: Standing, person: Person): Refusal | null =>
+  refuseReviewer(action, facts, person) ??
+  (action.state === "unverified" ? null : wrongState(action, "be resolved"));
+
+export function resolve(step: Step, person: Person, resolution: Resolution): Refusal | null {
+  catchUp(step);
+  const { action } = step;
+  const { attempts, reason, comment, retry } = resolution;
+  const refusal = refuseResolution(action, step.facts, person);
+  if (refusal) return refusal;
+  if (attempts !== action.attempts.length) {
+    const made = plural(action.attempts.length, "attempt");
+    return refuse("wrong_state", `The action has had ${made}, not ${attempts}. Look at it again.`);
+  }
+  if (retry && action.undo?.open) {
+    return refuse(
+      "wrong_state",
+      `It cannot be retried while its undo, ${action.undo.id}, is open.`,
+    );
+  }
+
+  step.emit({ type: "resolved", reason, comment, retry }, personActor(person));
+  if (!retry) {
+    step.move(at("resolved", reason, remarked({ by: person.email, comment }, FOUND[reason])));
+    return null;
+  }
+  if (action.reviews.length > 0) step.emit({ type: "approval_lapsed", lapse: null });
+  admit(step);
+  return null;
+}

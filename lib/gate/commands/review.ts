@@ -1,0 +1,77 @@
+import { refuse, type Refusal } from "../../contract/problem";
+import type { ReviewRequest } from "../../contract/requests";
+import type { Person } from "../../contract/roles";
+import { isWaiting } from "../../contract/states";
+import type { Action } from "../action";
+import { admit } from "../admission";
+import { refuseApprover, refuseReviewer } from "../controls/authority";
+import { personActor } from "../events";
+import type { Standing } from "../facts";
+import type { Step } from "../step";
+import { catchUp } from "../timers";
+import { wrongState } from "./wrong-state";
+
+const hasApproved = (action: Action, person: Person) =>
+  action.reviews.some(({ personId }) => personId === person.id);
+
+export function refuseApproval(action: Action, facts: Standing, person: Person): Refusal | null {
+  const refusal = refuseApprover(action, facts, person);
+  if (refusal) return refusal;
+  if (action.state !== "awaiting_approval") return wrongState(action, "be approved");
+  if (!hasApproved(action, person)) return null;
+  return refuse("already_reviewed", "You have already approved this; another person must too.");
+}
+
+/** One rejection blocks, up to the grant. */
+export const refuseRejection = (action: Action, facts: Standing, person: Person): Refusal | null =>
+  refuseReviewer(action, facts, person) ??
+  (action.state === "awaiting_approval" || action.state === "ready"
+    ? null
+    : wrongState(action, "be rejected"));
+
+export const refuseStaleDigest = (action: Action, digest: string): Refusal | null =>
+  digest === action.digest
+    ? null
+    : refuse(
+        "digest_mismatch",
+        `This is not the envelope that you saw: the action is at revision ${action.envelope.revision}. Look at it again.`,
+      );
+
+export function review(step: Step, person: Person, request: ReviewRequest): Refusal | null {
+  catchUp(step);
+  const { action, facts } = step;
+  const { digest, decision } = request;
+  const refusal =
+    refuseReviewer(action, facts, person) ??
+    refuseStaleDigest(action, digest) ??
+    (decision === "approve" ? refuseApproval : refuseRejection)(action, facts, person);
+  if (refusal) return refusal;
+
+  const remark = { by: person.email, digest, comment: request.comment || null };
+  step.emit(
+    decision === "approve"
+      ? { type: "approved", personId: person.id, ...remark }
+      : { type: "rejected", ...remark },
+    personActor(person),
+  );
+  admit(step);
+  return null;
+}
+
+export function refuseWithdrawal(action: Action, person: Person): Refusal | null {
+  if (!isWaiting(action.state)) return wrongState(action, "have an approval withdrawn");
+  if (hasApproved(action, person)) return null;
+  return refuse("wrong_state", "No approval of yours stands on this action.");
+}
+
+export function withdraw(step: Step, person: Person): Refusal | null {
+  catchUp(step);
+  const refusal = refuseWithdrawal(step.action, person);
+  if (refusal) return refusal;
+  step.emit(
+    { type: "approval_withdrawn", personId: person.id, by: person.email },
+    personActor(person),
+  );
+  admit(step);
+  return null;
+}

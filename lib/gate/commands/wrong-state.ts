@@ -1,0 +1,9 @@
+import { refuse, type Refusal } from "../../contract/problem";
+import { STATES } from "../../contract/states";
+import type { Action } from "../action";
+
+export const wrongState = ({ state, detail }: Action, cannot: string): Refusal =>
+  refuse(
+    "wrong_state",
+    `An action whose state is "${STATES[state].label}" cannot ${cannot}. ${detail}`.trim(),
+  );

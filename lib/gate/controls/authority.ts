@@ -1,0 +1,101 @@
+// Authority: does the agent hold the scopes, and did a person approve exactly this?
+import { refuse, type Refusal } from "../../contract/problem";
+import { hasRole, type Person } from "../../contract/roles";
+import type { ApprovalTerms } from "../../policy/policy";
+import type { Action } from "../action";
+import type { Standing } from "../facts";
+import { at, type Position, type Step } from "../step";
+import { anyOf, remarked } from "../wording";
+import type { Permitted } from "./policy";
+
+/** A missing scope or a rejection: no approval can lift either. */
+export function checkAuthority(action: Action, { missingScopes }: Permitted): Position | null {
+  if (missingScopes.length > 0) {
+    return at("blocked", "scope_missing", `The agent does not hold ${missingScopes.join(", ")}.`);
+  }
+  if (action.rejection) return at("blocked", "rejected", remarked(action.rejection, "rejected it"));
+  if (action.twin?.as === "rejected") {
+    const did = `rejected the same call (${action.twin.id}) in the last 10 minutes`;
+    return at("blocked", "rejected", remarked(action.twin.rejection, did));
+  }
+  return null;
+}
+
+/** Why a person is needed, or null if none is. */
+export function personNeeded(action: Action): string | null {
+  if (action.twin?.as === "duplicate") {
+    return `It may repeat ${action.twin.id}, which has the same tool and arguments.`;
+  }
+  if (action.amendedBy.length > 0) return "It was amended, so a person must approve it.";
+  return action.ruled.asks;
+}
+
+const LAPSES = {
+  approval_expired: "Its approval expired before it ran.",
+  approval_stale: "Policy changed what it is or who approves it, so earlier reviews lapsed.",
+  target_changed: "The target changed after it was reviewed, so earlier reviews lapsed.",
+};
+
+export function checkApproval(action: Action): Position | null {
+  const why = personNeeded(action);
+  if (why === null || action.approvedAt !== null) return null;
+  if (action.lapse) return at("awaiting_approval", action.lapse, LAPSES[action.lapse]);
+  if (action.twin?.as === "duplicate") return at("awaiting_approval", "possible_duplicate", why);
+  const unclear = action.envelope.impact === "unclear";
+  return at("awaiting_approval", unclear ? "impact_unclear" : "approval_required", why);
+}
+
+export const approvalExpiresAt = ({ approvedAt, ruled }: Action): number | null =>
+  approvedAt === null ? null : approvedAt + ruled.approval.validFor;
+
+/** Drops the approvals that have run out, or whose giver is no longer entitled. */
+export function lapseApprovals(step: Step): void {
+  if (step.now >= (approvalExpiresAt(step.action) ?? Infinity)) {
+    step.emit({ type: "approval_lapsed", lapse: "approval_expired" });
+  }
+  for (const { personId, by } of step.action.reviews) {
+    const person = step.facts.people.find(({ id }) => id === personId);
+    if (!person || refuseApprover(step.action, step.facts, person)) {
+      step.emit({ type: "approval_withdrawn", personId, by });
+    }
+  }
+}
+
+export function reviewerGroups(action: Action, terms = action.ruled.approval): string[] {
+  const { reviewers, escalate } = terms;
+  const widened = reviewers.length > 0 && escalate && action.flags.includes("escalated");
+  return widened ? [...new Set([...reviewers, ...escalate.to])] : reviewers;
+}
+
+const termsNow = (action: Action, { policy }: Standing): ApprovalTerms =>
+  policy.tool(action.envelope.tool)?.approval ?? action.ruled.approval;
+
+/** Only the tool's reviewers may review, amend, resolve or undo. That binds admins too. */
+export function refuseReviewer(action: Action, facts: Standing, person: Person): Refusal | null {
+  if (!hasRole(person.role, "reviewer")) return refuse("not_a_reviewer", "A viewer can only look.");
+  const groups = reviewerGroups(action, termsNow(action, facts));
+  if (groups.length === 0 || groups.some((group) => person.groups.includes(group))) return null;
+  return refuse(
+    "not_a_reviewer",
+    `Only people in ${anyOf(groups)} may decide on ${action.envelope.tool}.`,
+  );
+}
+
+export function refuseApprover(action: Action, facts: Standing, person: Person): Refusal | null {
+  const outsider = refuseReviewer(action, facts, person);
+  if (outsider || termsNow(action, facts).selfApproval) return outsider;
+  if (action.amendedBy.includes(person.id)) {
+    return refuse("self_approval", "You amended this action, so someone else must approve it.");
+  }
+  if (action.envelope.onBehalfOf?.trim().toLowerCase() === person.email.toLowerCase()) {
+    return refuse(
+      "self_approval",
+      "This action is on your behalf, so someone else must approve it.",
+    );
+  }
+  return null;
+}
+
+export const quorumIsPossible = (action: Action, facts: Standing): boolean =>
+  facts.people.filter((person) => !refuseApprover(action, facts, person)).length >=
+  action.ruled.approval.quorum;

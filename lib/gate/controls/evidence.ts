@@ -1,0 +1,85 @@
+// Evidence: does the destination itself show the promised effect?
+import type { Expectation, Verdict } from "../../contract/evidence";
+import type { ReasonOf } from "../../contract/states";
+import type { Aftermath, Verify } from "../../policy/policy";
+import type { Action, Attempt } from "../action";
+import { bodyOf, contentOf, isGone, isSuccess, readable, type Reading } from "../reading";
+import { aftermathOf } from "../scope";
+import { excerpt } from "../wording";
+
+export function verdictOn(
+  action: Action,
+  verify: Verify,
+  reading: Reading,
+  now: number,
+): { verdict: Verdict; cause: string | null } {
+  const answer = readable(reading);
+  if (typeof answer === "string") return { verdict: "error", cause: answer };
+
+  const scope = aftermathOf(action, now, answer);
+  const expectations = verify.expect(scope);
+  const unmet = expectations.filter(({ holds }) => !holds);
+  if (expectations.length > 0 && unmet.length === 0) return { verdict: "present", cause: null };
+
+  if (verify.readsBody && isSuccess(answer.status) && bodyOf(answer) === undefined) {
+    return { verdict: "error", cause: "the destination's answer is not JSON" };
+  }
+  if ((verify.absent ?? absentByDefault)(scope)) return { verdict: "absent", cause: null };
+  if (expectations.length > 0) {
+    return { verdict: "differs", cause: unmet.map((line) => describe(line, verify)).join("; ") };
+  }
+  if (isSuccess(answer.status)) return { verdict: "present", cause: null };
+  return { verdict: "differs", cause: `the destination answered ${answer.status}` };
+}
+
+function absentByDefault({ evidence, target }: Aftermath): boolean {
+  if (!evidence) return false;
+  return isGone(evidence.status) || (target !== null && contentOf(target) === contentOf(evidence));
+}
+
+function describe({ source, observed, promised, cause }: Expectation, verify: Verify): string {
+  // The agent reads this sentence, and it may see only the target's digest.
+  if (verify.readsTarget && /\btarget\b/.test(source)) return `${source} does not hold`;
+  if (observed === undefined || promised === undefined) {
+    return cause ? `${source} cannot be evaluated (${cause})` : `${source} does not hold`;
+  }
+  return `${source} does not hold (promised ${excerpt(promised)}, observed ${excerpt(observed)})`;
+}
+
+/** `stale`: no evidence that counts. `unread`: the tool has no source of evidence to ask. */
+export type Finding = Exclude<Verdict, "present"> | "stale" | "unread";
+
+export interface Doubt {
+  reason: ReasonOf<"unverified">;
+  /** Whether an idempotent tool may go again all the same. No other may: the request can still land. */
+  repeatable: boolean;
+}
+
+/** What follows from an outcome when the effect is not seen to be present. `again`: nothing happened. */
+export function consequence(
+  { outcome, retryable }: Attempt,
+  finding: Finding,
+  authoritative: boolean,
+): Doubt | "again" {
+  const doubt = (reason: Doubt["reason"], repeatable: boolean) => ({ reason, repeatable });
+  const unchecked = finding === "stale" ? "evidence_stale" : "check_failed";
+  if (finding === "differs") return doubt("effect_differs", false);
+
+  switch (outcome) {
+    case "succeeded":
+      if (finding === "unread") return doubt("no_verifier", false);
+      return doubt(finding === "absent" ? "effect_absent" : unchecked, false);
+    case "failed":
+      return finding === "absent" || finding === "unread" ? "again" : doubt(unchecked, retryable);
+    case "ambiguous":
+      if (finding === "absent" && authoritative) return "again";
+      return doubt(
+        finding === "absent" || finding === "unread" ? "outcome_ambiguous" : unchecked,
+        true,
+      );
+    // A lost executor may only be paused, so an absent effect can still arrive.
+    case "lost":
+    case null:
+      return doubt("executor_lost", true);
+  }
+}

@@ -1,0 +1,87 @@
+// Limits: is the attempt inside its deadline, attempt count and budget?
+import { digestOf } from "../../contract/digest";
+import type { Limits } from "../../policy/policy";
+import { deadlineOf, type Action, type Reservation } from "../action";
+import { at, type Position, type Step } from "../step";
+import { plural } from "../wording";
+import { personNeeded } from "./authority";
+import type { Permitted } from "./policy";
+
+const MINUTE = 60_000;
+const MAX_SPLIT_LENGTH = 200;
+
+export function checkDeadline(action: Action, now: number): Position | null {
+  if (now < deadlineOf(action)) return null;
+  return personNeeded(action) !== null && !action.everApproved
+    ? at("exhausted", "unanswered", "Nobody approved it before its deadline.")
+    : at("exhausted", "deadline", "Its deadline passed.");
+}
+
+export function checkAttempts({ attempts }: Action, limits: Limits): Position | null {
+  if (attempts.length < limits.maxAttempts) return null;
+  return at("exhausted", "attempts", `It used ${plural(attempts.length, "attempt")}, its limit.`);
+}
+
+export interface BudgetDraw {
+  reservation: Reservation;
+  max: number;
+  window: { from: number; to: number };
+}
+
+/** What a first grant would take from the budget now. */
+export function budgetDraw(
+  { budget }: Limits,
+  { spend }: Permitted,
+  now: number,
+): BudgetDraw | null {
+  if (!budget || !spend) return null;
+  const by = spend.by ?? "";
+  const from = now - (now % budget.per);
+  // Spending is kept in slices, so a publish that changes the window still counts what was spent.
+  const slice = greatestCommonDivisor(budget.per, MINUTE);
+  return {
+    reservation: {
+      split: by.length > MAX_SPLIT_LENGTH ? digestOf(by) : by,
+      start: now - (now % slice),
+      amount: spend.amount,
+    },
+    max: budget.max,
+    window: { from, to: from + budget.per },
+  };
+}
+
+const greatestCommonDivisor = (a: number, b: number): number =>
+  b === 0 ? a : greatestCommonDivisor(b, a % b);
+
+/** Sums of decimals drift in their last digits: 0.1 + 0.2 must fit a budget of 0.3. */
+export const tidy = (sum: number): number => Math.round(sum * 1e6) / 1e6;
+
+export function checkBudget({ action, moment }: Step, draw: BudgetDraw | null): Position | null {
+  if (!draw || action.attempts.length > 0) return null;
+  const { split, amount } = draw.reservation;
+  const { tool } = action.envelope;
+  const spent = moment.lookUp({ fact: "spent", tool, split, from: draw.window.from }) ?? Infinity;
+  if (tidy(spent + amount) <= draw.max) return null;
+  const left = Math.max(0, tidy(draw.max - spent));
+  return at(
+    "exhausted",
+    "budget",
+    `It needs ${amount} of a budget of ${draw.max}, with ${left} left.`,
+  );
+}
+
+/** A halt or a full tool leaves the action ready, but with no grant. */
+export function checkHolds({ action, facts, moment }: Step, limits: Limits): Position | null {
+  const { agent, tool } = action.envelope;
+  const halt = facts.halts.find(
+    (halt) => (halt.agent ?? agent) === agent && (halt.tool ?? tool) === tool,
+  );
+  if (halt) return at("ready", "halted", `${halt.by} halted new grants: "${halt.comment}".`);
+  if (limits.concurrency === null) return null;
+  if ((moment.lookUp({ fact: "live", tool }) ?? Infinity) < limits.concurrency) return null;
+  return at(
+    "ready",
+    "at_capacity",
+    `${tool} already has ${plural(limits.concurrency, "live attempt")}.`,
+  );
+}

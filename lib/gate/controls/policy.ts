@@ -1,0 +1,127 @@
+// Policy: may this agent use this tool like this? Allow, deny or unknown.
+import type { Envelope, EvidenceSource } from "../../contract/action";
+import { digestOf } from "../../contract/digest";
+import { DEFAULT_APPROVAL, DEFAULT_LIMITS } from "../../policy/defaults";
+import type { Ruling, Target, ToolEntry } from "../../policy/policy";
+import type { Action, Ruled, TargetRead } from "../action";
+import { comparable, contentOf, readable } from "../reading";
+import { callOf } from "../scope";
+import { at, type Moment, type Position } from "../step";
+
+export type Permitted = Extract<Ruling, { kind: "permitted" }>;
+
+export interface Assessment {
+  ruling: Ruling;
+  entry: ToolEntry | null;
+  target: TargetRead | null;
+  /** What the envelope binds of the target. */
+  bound: string | null;
+  /** Why the target leaves the ruling unknown. */
+  trouble: Position | null;
+}
+
+type Subject = Pick<Action, "envelope" | "target" | "attempts">;
+
+/** Rules on a call, reading its target first if it has not been read, or if `reread` asks for a fresh look. */
+export function assess(moment: Moment, subject: Subject, reread: boolean): Assessment {
+  const { policy } = moment.facts;
+  const { envelope } = subject;
+  const entry = policy.allows(envelope.agent, envelope.tool) ? policy.tool(envelope.tool) : null;
+  const seen =
+    subject.attempts.length > 0
+      ? { target: subject.target, bound: envelope.target, trouble: null }
+      : seeTarget(moment, subject, entry?.target ?? null, reread);
+  const ruling = policy.rule(callOf({ envelope, target: seen.target }, moment.now));
+  return { ruling, entry, ...seen };
+}
+
+function seeTarget(
+  moment: Moment,
+  { envelope, target: known }: Subject,
+  terms: Target | null,
+  reread: boolean,
+): Pick<Assessment, "target" | "bound" | "trouble"> {
+  if (!terms) return { target: null, bound: null, trouble: null };
+  const unknown = (target: TargetRead | null, trouble: Position) => ({
+    target,
+    bound: null,
+    trouble,
+  });
+
+  const call = callOf({ envelope, target: null }, moment.now);
+  const url = terms.read.url(call);
+  if (!url.ok) return unknown(null, inputMissing(`the target's URL: ${url.cause}`));
+
+  const fresh = moment.facts.target?.url === url.value ? moment.facts.target : null;
+  const latest = fresh ?? (!reread && known?.url === url.value ? known : null);
+  if (!latest) {
+    moment.question ??= { fact: "target", url: url.value, read: terms.read, call };
+    return unknown(known, targetUnreadable("it has not been read"));
+  }
+
+  const target = { url: latest.url, reading: latest.reading, watched: null };
+  const answer = readable(target.reading);
+  if (typeof answer === "string") return unknown(target, targetUnreadable(answer));
+
+  const seen = callOf({ envelope, target }, moment.now);
+  const watched = terms.watch?.(seen);
+  if (watched && !watched.ok) return unknown(target, inputMissing(watched.cause));
+  const content = watched ? comparable(watched.value) : seen.target && contentOf(seen.target);
+  return {
+    target: { ...target, watched: watched?.value ?? null },
+    bound: digestOf(content),
+    trouble: null,
+  };
+}
+
+const inputMissing = (cause: string) =>
+  at("policy_unknown", "input_missing", `Policy cannot be evaluated: ${cause}.`);
+
+const targetUnreadable = (cause: string) =>
+  at("policy_unknown", "target_unreadable", `The target cannot be read: ${cause}.`);
+
+export function checkPolicy(
+  { agent, tool }: Envelope,
+  { ruling, trouble }: Assessment,
+): Position | Permitted {
+  switch (ruling.kind) {
+    case "tool_not_allowed":
+      return at(
+        "blocked",
+        "tool_not_allowed",
+        `Policy does not list ${tool} for the agent ${agent}.`,
+      );
+    case "tool_unclassified":
+      return at("policy_unknown", "tool_unclassified", `Policy has no entry for ${tool}.`);
+    case "denied":
+      return at("blocked", "policy_denied", `The rule "${ruling.rule}" denies it.`);
+    case "unknown":
+      return trouble ?? inputMissing(ruling.cause);
+    case "permitted":
+      return trouble ?? ruling;
+  }
+}
+
+export function sourceOf(entry: ToolEntry | null): EvidenceSource | null {
+  const verify = entry?.verify ?? null;
+  return verify === null || verify === "none" ? verify : verify.source.kind;
+}
+
+export function ruledBy(moment: Moment, { ruling, entry, trouble }: Assessment): Ruled {
+  const permitted = ruling.kind === "permitted" && !trouble ? ruling : null;
+  return {
+    policyVersion: moment.facts.policyVersion,
+    permitted: permitted !== null,
+    asks: permitted && askedBecause(permitted),
+    allowedBy: permitted?.allowedBy ?? null,
+    approval: entry?.approval ?? DEFAULT_APPROVAL,
+    maxAttempts: (entry?.limits ?? DEFAULT_LIMITS).maxAttempts,
+    source: sourceOf(entry),
+  };
+}
+
+function askedBecause({ ask, impact }: Permitted): string | null {
+  if (!ask) return null;
+  if (ask.rule !== null) return `The rule "${ask.rule}" asks for a person.`;
+  return `Its impact is ${impact}, which needs a person.`;
+}

@@ -1,0 +1,102 @@
+// The gate's one entrance: (action, command, facts, now) to events. It does no I/O and reads no clock.
+import type { Refusal } from "../contract/problem";
+import type {
+  Amendment,
+  Claim,
+  PostedEvidence,
+  Report,
+  Resolution,
+  ReviewRequest,
+} from "../contract/requests";
+import type { Person } from "../contract/roles";
+import { deadlineOf, type Action } from "./action";
+import { amend } from "./commands/amend";
+import { cancel } from "./commands/cancel";
+import { claim } from "./commands/claim";
+import { postEvidence, recordReadBack, type ReadBack, type Source } from "./commands/evidence";
+import { propose, proposeAgain, type Propose } from "./commands/propose";
+import { report } from "./commands/report";
+import { resolve } from "./commands/resolve";
+import { review, withdraw } from "./commands/review";
+import { followUndo, startUndo } from "./commands/undo";
+import type { ActionEvent } from "./events";
+import type { Facts, Question } from "./facts";
+import { Moment, Step } from "./step";
+import { catchUp } from "./timers";
+
+export type Command =
+  | Propose
+  | { type: "claim"; claim: Claim }
+  | { type: "report"; attempt: number; report: Report }
+  | { type: "post_evidence"; source: Source; evidence: PostedEvidence }
+  | { type: "read_back"; readBack: ReadBack }
+  | { type: "review"; person: Person; review: ReviewRequest }
+  | { type: "withdraw"; person: Person }
+  | { type: "amend"; person: Person; amendment: Amendment }
+  | { type: "cancel"; actor: string; comment: string | null }
+  | { type: "resolve"; person: Person; resolution: Resolution }
+  | { type: "start_undo"; person: Person; undoId: string; comment: string }
+  | { type: "follow_undo"; undo: Action }
+  /** Only the time or the facts have changed. `reread` looks again at a target that was unreadable. */
+  | { type: "tick"; reread?: boolean };
+
+/** A refused command can still have events: the timers that were due, or the record of a mismatch. */
+export interface Decided {
+  action: Action;
+  events: ActionEvent[];
+  refusal: Refusal | null;
+}
+
+/** With a question, nothing was decided: ask again with its answer among the facts. */
+export type Decision = Decided | { question: Question };
+
+export function decide(
+  action: Action | null,
+  command: Command,
+  facts: Facts,
+  now: number,
+): Decision {
+  const moment = new Moment(facts, now);
+  let step: Step;
+  let refusal: Refusal | null = null;
+  if (action) {
+    step = new Step(moment, action);
+    refusal = apply(step, command);
+  } else if (command.type === "propose") step = propose(moment, command);
+  else throw new Error(`The command ${command.type} needs an action.`);
+
+  const { question } = moment;
+  return question ? { question } : { action: step.action, events: step.events, refusal };
+}
+
+function apply(step: Step, command: Command): Refusal | null {
+  switch (command.type) {
+    case "propose":
+      return proposeAgain(step, command);
+    case "claim":
+      return claim(step, command.claim);
+    case "report":
+      return report(step, command.attempt, command.report);
+    case "post_evidence":
+      return postEvidence(step, command.source, command.evidence);
+    case "read_back":
+      return recordReadBack(step, command.readBack);
+    case "review":
+      return review(step, command.person, command.review);
+    case "withdraw":
+      return withdraw(step, command.person);
+    case "amend":
+      return amend(step, command.person, command.amendment);
+    case "cancel":
+      return cancel(step, command.actor, command.comment);
+    case "resolve":
+      return resolve(step, command.person, command.resolution);
+    case "start_undo":
+      return startUndo(step, command.person, command.undoId, command.comment);
+    case "follow_undo":
+      return followUndo(step, command.undo);
+    case "tick":
+      catchUp(step, { reread: command.reread && step.now < deadlineOf(step.action) });
+      return null;
+  }
+}

@@ -1,0 +1,68 @@
+// What can happen to an action. Stored events are never rewritten: a changed shape needs a new EVENT_VERSION.
+import type { Envelope } from "../contract/action";
+import type { Verdict } from "../contract/evidence";
+import type { Resolution } from "../contract/requests";
+import type { Effect, Flag, Reason, State } from "../contract/states";
+import type { Action, Ending, Grant, Lapse, Reservation, Ruled, TargetRead, Twin } from "./action";
+
+export const EVENT_VERSION = 1;
+
+export type Origin = Pick<
+  Action,
+  "key" | "proposal" | "rationale" | "run" | "undoOf" | "requestedDeadline"
+>;
+
+export type Revision = Pick<Action, "fingerprint" | "digest" | "title"> & {
+  envelope: Envelope;
+  twin: Twin | null;
+};
+
+export type RevisionCause = "amendment" | "target" | "policy";
+
+export type Happening =
+  | ({ type: "proposed"; ruled: Ruled; target: TargetRead | null } & Origin & Revision)
+  | ({
+      type: "revised";
+      cause: RevisionCause;
+      amendment?: { personId: string; comment: string };
+    } & Revision)
+  | { type: "target_read"; target: TargetRead | null }
+  | { type: "ruled"; ruled: Ruled }
+  | { type: "moved"; state: State; reason: Reason | null; detail: string }
+  | { type: "flagged"; flag: Flag; raised: boolean }
+  | { type: "approved"; personId: string; by: string; digest: string; comment: string | null }
+  | { type: "rejected"; by: string; digest: string; comment: string | null }
+  | { type: "approval_withdrawn"; personId: string; by: string }
+  | { type: "approval_lapsed"; lapse: Lapse | null }
+  | { type: "reminded" }
+  | { type: "cancellation_requested"; by: string; comment: string | null }
+  | { type: "claim_mismatched"; tool: string; digest: string }
+  | { type: "granted"; grant: Grant; reservation: Reservation | null }
+  | ({ type: "reported"; attempt: number; late: boolean } & Ending)
+  | { type: "lost"; attempt: number }
+  | {
+      type: "checked";
+      attempt: number;
+      verdict: Verdict;
+      cause: string | null;
+      observedAt: number;
+      status: number | null;
+      /** Left out for an error, and when it repeats the evidence before it. */
+      text?: string;
+    }
+  | { type: "blinded"; attempt: number; cause: string }
+  | { type: "judged"; attempt: number; effect: Effect }
+  | ({ type: "resolved" } & Omit<Resolution, "attempts">)
+  | { type: "undo_moved"; undo: NonNullable<Action["undo"]>; comment?: string };
+
+/** `actor` is `gate`, `agent:NAME`, `observer:NAME` or `person:EMAIL`. */
+export type ActionEvent = Happening & { at: number; actor: string };
+
+export type EventOf<T extends Happening["type"]> = Extract<ActionEvent, { type: T }>;
+
+export const GATE = "gate";
+export const personActor = (person: { email: string }): string => `person:${person.email}`;
+export const agentActor = (action: Action): string => `agent:${action.envelope.agent}`;
+
+export const actorName = (actor: string): string =>
+  actor === GATE ? "The gate" : actor.slice(actor.indexOf(":") + 1);

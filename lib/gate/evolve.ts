@@ -1,0 +1,187 @@
+import { isWrite } from "../contract/impact";
+import type { Flag } from "../contract/states";
+import type { Action, Attempt, Lapse } from "./action";
+import type { ActionEvent, EventOf } from "./events";
+
+/** Rebuilds an action from its whole history. */
+export function fold([first, ...rest]: ActionEvent[]): Action {
+  if (first?.type !== "proposed")
+    throw new Error("An action's history must begin with its proposal.");
+  return rest.reduce(evolve, begin(first));
+}
+
+export function begin({
+  type: _type,
+  actor: _actor,
+  at,
+  ...proposed
+}: EventOf<"proposed">): Action {
+  return {
+    id: proposed.envelope.id,
+    ...proposed,
+    createdAt: at,
+    state: "ready",
+    reason: null,
+    detail: "",
+    since: at,
+    flags: [],
+    reviews: [],
+    approvedAt: null,
+    everApproved: false,
+    decidedAt: null,
+    lapse: null,
+    amendedBy: [],
+    reminded: false,
+    rejection: null,
+    cancellation: null,
+    attempts: [],
+    reservation: null,
+    undo: null,
+  };
+}
+
+export function evolve(action: Action, event: ActionEvent): Action {
+  switch (event.type) {
+    case "proposed":
+      throw new Error(`${action.id} was proposed twice.`);
+    case "revised":
+      return revised(action, event);
+    case "target_read":
+      return { ...action, target: event.target };
+    case "ruled":
+      return { ...action, ruled: event.ruled };
+    case "moved": {
+      const since = event.state === action.state ? action.since : event.at;
+      return { ...action, state: event.state, reason: event.reason, detail: event.detail, since };
+    }
+    case "flagged":
+      return flagged(action, event.flag, event.raised);
+    case "approved":
+      return approved(action, event);
+    case "rejected": {
+      const rejection = { by: event.by, comment: event.comment };
+      return { ...action, rejection, decidedAt: action.decidedAt ?? event.at };
+    }
+    case "approval_withdrawn": {
+      const reviews = action.reviews.filter(({ personId }) => personId !== event.personId);
+      return { ...action, reviews, approvedAt: null };
+    }
+    case "approval_lapsed":
+      return lapsed(action, event.lapse);
+    case "reminded":
+      return { ...action, reminded: true };
+    case "cancellation_requested":
+      return { ...action, cancellation: { by: event.by, comment: event.comment } };
+    case "claim_mismatched":
+      return action;
+    case "granted":
+      return granted(action, event);
+    case "reported":
+      return withAttempt(action, event.attempt, (attempt) => reported(action, attempt, event));
+    case "lost":
+      return withAttempt(action, event.attempt, ({ expiresAt }) => ({
+        outcome: "lost",
+        endedAt: expiresAt,
+      }));
+    case "checked":
+      return withAttempt(action, event.attempt, (attempt) => checked(attempt, event));
+    case "blinded":
+      return withAttempt(action, event.attempt, () => ({ blind: event.cause }));
+    case "judged":
+      return withAttempt(action, event.attempt, () => ({ effect: event.effect }));
+    case "resolved":
+      return { ...action, attempts: action.attempts.map((attempt) => resolved(attempt, event)) };
+    case "undo_moved":
+      return { ...action, undo: event.undo };
+  }
+}
+
+const withAttempt = (
+  action: Action,
+  n: number,
+  change: (attempt: Attempt) => Partial<Attempt>,
+): Action => ({
+  ...action,
+  attempts: action.attempts.map((attempt) =>
+    attempt.n === n ? { ...attempt, ...change(attempt) } : attempt,
+  ),
+});
+
+function flagged(action: Action, flag: Flag, raised: boolean): Action {
+  const others = action.flags.filter((other) => other !== flag);
+  return { ...action, flags: raised ? [...others, flag] : others };
+}
+
+const lapsed = (action: Action, lapse: Lapse | null): Action => ({
+  ...action,
+  reviews: [],
+  approvedAt: null,
+  lapse,
+});
+
+function revised(action: Action, event: EventOf<"revised">): Action {
+  const { envelope, digest, title, fingerprint, twin, cause, amendment } = event;
+  const next = { ...action, envelope, digest, title, fingerprint, twin };
+  if (amendment) {
+    const amendedBy = [...action.amendedBy, amendment.personId];
+    return flagged(lapsed({ ...next, amendedBy }, null), "amended", true);
+  }
+  if (action.reviews.length === 0) return next;
+  return lapsed(next, cause === "target" ? "target_changed" : "approval_stale");
+}
+
+function approved(action: Action, { personId, by, comment, at }: EventOf<"approved">): Action {
+  const reviews = [...action.reviews, { personId, by, comment, at }];
+  if (reviews.length < action.ruled.approval.quorum) return { ...action, reviews };
+  const decidedAt = action.decidedAt ?? at;
+  return { ...action, reviews, approvedAt: at, everApproved: true, decidedAt, lapse: null };
+}
+
+function granted(action: Action, { grant, reservation, at }: EventOf<"granted">): Action {
+  const attempt: Attempt = {
+    ...grant,
+    grantedAt: at,
+    endedAt: null,
+    outcome: null,
+    retryable: false,
+    report: null,
+    effect: isWrite(action.envelope.impact) ? "unknown" : "none",
+    check: null,
+    evidence: null,
+    blind: null,
+  };
+  return {
+    ...action,
+    state: "running",
+    reason: null,
+    detail: "",
+    since: at,
+    attempts: [...action.attempts, attempt],
+    reservation: action.reservation ?? reservation,
+  };
+}
+
+function reported(action: Action, attempt: Attempt, event: EventOf<"reported">): Partial<Attempt> {
+  const { outcome, retryable, result, error, report, at } = event;
+  const seen = attempt.effect === "confirmed" || attempt.effect === "differs";
+  const claimsEffect = outcome === "succeeded" && isWrite(action.envelope.impact) && !seen;
+  const effect = claimsEffect ? "reported" : attempt.effect;
+  // A late reply can bring the result that the read-back's URL was waiting for.
+  return { outcome, retryable, result, error, report, effect, endedAt: at, blind: null };
+}
+
+function checked(attempt: Attempt, event: EventOf<"checked">): Partial<Attempt> {
+  const { verdict, cause, observedAt, status, at } = event;
+  if (attempt.check && observedAt < attempt.check.observedAt) return {};
+  const check = { verdict, cause, observedAt, recordedAt: at };
+  const text = event.text ?? attempt.evidence?.text;
+  if (verdict === "error" || status === null || text === undefined) return { check };
+  return { check, evidence: { status, text, observedAt } };
+}
+
+/** A person's word can clear doubt or report an effect. Only evidence confirms one. */
+function resolved(attempt: Attempt, { reason }: EventOf<"resolved">): Attempt {
+  if (reason === "did_not_happen") return { ...attempt, effect: "none" };
+  const vouched = reason === "happened" && attempt.effect === "unknown";
+  return vouched ? { ...attempt, effect: "reported" } : attempt;
+}

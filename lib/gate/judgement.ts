@@ -1,0 +1,150 @@
+// What becomes of an action once no attempt is live.
+import { isWrite } from "../contract/impact";
+import type { Effect } from "../contract/states";
+import type { Verify } from "../policy/policy";
+import {
+  earlierAttemptInDoubt,
+  endedAt,
+  latestAttempt,
+  repliedAttempt,
+  settlesAt,
+  type Action,
+  type Attempt,
+} from "./action";
+import { admit } from "./admission";
+import { consequence, type Doubt, type Finding } from "./controls/evidence";
+import { aftermathOf, pinnedVerify } from "./scope";
+import { at, type Step } from "./step";
+
+/** An attempt has just ended, or a late outcome has changed how it did. */
+export function followAttempt(step: Step): void {
+  const verify = pinnedVerify(step.action, step.facts);
+  if (verify && !lacksResult(step, verify)) {
+    step.move(at("verifying", null, ""));
+    weighEvidence(step);
+    return;
+  }
+  const { latest, replied } = attemptsOf(step.action);
+  if (verify) {
+    const cause = "the read-back's URL needs the tool's result, which never came";
+    step.emit({ type: "blinded", attempt: latest.n, cause });
+  }
+  const write = isWrite(step.action.envelope.impact);
+  if (replied.outcome === "succeeded" && (!write || latest.source === "none")) {
+    step.move(
+      at("completed", null, write ? "The tool reported success; policy waives evidence." : ""),
+    );
+  } else if (write) conclude(step, "unread");
+  else goAgain(step);
+}
+
+function lacksResult({ action, now }: Step, { source }: Verify): boolean {
+  if (source.kind !== "http" || !source.read.needsResult) return false;
+  const { outcome, result } = attemptsOf(action).replied;
+  return (
+    result === undefined ||
+    (outcome !== "succeeded" && !source.read.url(aftermathOf(action, now)).ok)
+  );
+}
+
+/** Acts on the latest check if it counts yet. Present always does; anything else must outlast `within`. */
+export function weighEvidence(step: Step): void {
+  const { state } = step.action;
+  if (isBlind(step)) {
+    if (state === "verifying") conclude(step, "stale");
+    return;
+  }
+  const { check, source } = attemptsOf(step.action).latest;
+  if (check?.verdict === "present") return verified(step);
+  if (state !== "verifying" && state !== "unverified") return;
+
+  const settles = settlesAt(step.action);
+  const counts = source === "http" ? check && check.observedAt >= settles : step.now >= settles;
+  if (counts) conclude(step, check?.verdict ?? "stale");
+}
+
+/** Evidence that does not name the action cannot say whose effect it shows once another has been granted. */
+export function isBlind(step: Step): boolean {
+  const { action, facts, moment } = step;
+  const { n, blind, subject, grantedAt } = attemptsOf(action).latest;
+  if (blind !== null) return true;
+  if (!isWrite(action.envelope.impact) || pinnedVerify(action, facts)?.usesActionId) return false;
+  const later = moment.lookUp({ fact: "supersededBy", subject, id: action.id, grantedAt });
+  if (later === null) return false;
+  const cause = `${later} has since been granted on the same resource, and the evidence cannot tell their effects apart`;
+  step.emit({ type: "blinded", attempt: n, cause });
+  return true;
+}
+
+function verified(step: Step): void {
+  const { replied } = attemptsOf(step.action);
+  if (replied.outcome === "failed" && !earlierAttemptInDoubt(step.action))
+    step.flag("tool_disagreed");
+  judge(step, "confirmed");
+  step.move(at("verified", null, "The destination shows the promised effect."));
+  step.flag("no_reviewer", false);
+}
+
+function conclude(step: Step, finding: Finding): void {
+  const { action, facts } = step;
+  const { latest, replied } = attemptsOf(action);
+  // An absence seen before the attempt ended says nothing of what the attempt then did.
+  const seenAfterwards = (latest.check?.observedAt ?? 0) >= endedAt(action);
+  const authoritative = seenAfterwards && pinnedVerify(action, facts)?.authoritative === true;
+  const result = consequence(replied, finding, authoritative);
+
+  if (result === "again") {
+    judge(step, "none");
+    return goAgain(step);
+  }
+  if (finding === "differs") judge(step, "differs");
+  const mayRepeat = latest.idempotent || !isWrite(action.envelope.impact);
+  // A recheck never leads to a grant.
+  if (result.repeatable && mayRepeat && action.state !== "unverified") admit(step);
+  else step.move(at("unverified", result.reason, explain(result, latest)));
+}
+
+/** Nothing happened on the latest attempt. */
+function goAgain(step: Step): void {
+  const { outcome, retryable } = attemptsOf(step.action).latest;
+  const last = step.action.state === "unverified" || (outcome === "failed" && !retryable);
+  if (!last) admit(step);
+  else if (earlierAttemptInDoubt(step.action)) {
+    const detail = "The last attempt did nothing, but an earlier one may have taken effect.";
+    step.move(at("unverified", "outcome_ambiguous", detail));
+  } else step.move(at("failed", null, "The attempt failed, and nothing happened."));
+}
+
+function judge(step: Step, effect: Effect): void {
+  const { latest } = attemptsOf(step.action);
+  if (isWrite(step.action.envelope.impact) && latest.effect !== effect) {
+    step.emit({ type: "judged", attempt: latest.n, effect });
+  }
+}
+
+function explain({ reason }: Doubt, { check, blind, source }: Attempt): string {
+  switch (reason) {
+    case "no_verifier":
+      return `The tool reported success, but ${blind ?? "policy gives no way to check it"}.`;
+    case "outcome_ambiguous":
+    case "undo_failed":
+      return "The call ended without a clear answer, so it may or may not take effect.";
+    case "executor_lost":
+      return "The agent never reported on its attempt, and may only be paused.";
+    case "effect_absent":
+      return "The tool reported success, but the destination does not show the effect.";
+    case "effect_differs":
+      return `The destination shows something else: ${check?.cause}.`;
+    case "check_failed":
+      return `The destination could not be checked: ${check?.cause}.`;
+    case "evidence_stale":
+      return `No evidence counts: ${blind ?? `the ${source} posted none in time`}.`;
+  }
+}
+
+function attemptsOf(action: Action): { latest: Attempt; replied: Attempt } {
+  const latest = latestAttempt(action);
+  const replied = repliedAttempt(action);
+  if (!latest || !replied) throw new Error(`${action.id} is being judged, but has no attempt.`);
+  return { latest, replied };
+}

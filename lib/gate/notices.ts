@@ -1,0 +1,37 @@
+import type { NoticeDraft } from "../contract/notices";
+import type { Action } from "./action";
+import { reviewerGroups } from "./controls/authority";
+import type { Decided } from "./decide";
+
+/** Whom a decision must tell, given the action as it was before. */
+export function noticesFor(
+  before: Action | null,
+  { action, events }: Decided,
+  now: number,
+): NoticeDraft[] {
+  const awaiting = action.state === "awaiting_approval";
+  if (!awaiting && action.state !== "unverified") return [];
+  const entered = action.state !== before?.state;
+  const raised = (flag: string) =>
+    events.some((event) => event.type === "flagged" && event.flag === flag && event.raised);
+
+  const due: [NoticeDraft["kind"], boolean][] = awaiting
+    ? [
+        ["approval_needed", entered || action.digest !== before.digest],
+        ["reminder", events.some(({ type }) => type === "reminded")],
+        ["escalated", raised("escalated")],
+        ["no_reviewer", raised("no_reviewer")],
+      ]
+    : [
+        [
+          "unverified",
+          entered || (action.reason === "undo_failed" && before.reason !== "undo_failed"),
+        ],
+      ];
+
+  const { id: actionId, title } = action;
+  const groups = reviewerGroups(action);
+  return due
+    .filter(([, holds]) => holds)
+    .map(([kind]) => ({ kind, actionId, title, groups, at: now }));
+}

@@ -1,0 +1,72 @@
+import type { Envelope } from "../contract/action";
+import { canonical, digestOf } from "../contract/digest";
+import { isWrite } from "../contract/impact";
+import { DEFAULT_LIMITS } from "../policy/defaults";
+import type { ApprovalTerms } from "../policy/policy";
+import type { Action, Twin } from "./action";
+import type { Assessment } from "./controls/policy";
+import type { Revision } from "./events";
+import type { Moment, Step } from "./step";
+import { iso } from "./wording";
+
+export const fingerprintOf = ({ agent, tool, args }: Pick<Envelope, "agent" | "tool" | "args">) =>
+  digestOf([agent, tool, args]);
+
+type Draft = Pick<Action, "envelope" | "createdAt" | "requestedDeadline">;
+
+/** The envelope with what policy says of it. Its deadline is fixed when the tool is first classified. */
+function classified(draft: Draft, { ruling, entry, bound }: Assessment): Envelope {
+  const { envelope, createdAt, requestedDeadline } = draft;
+  const allowed = createdAt + (entry?.limits ?? DEFAULT_LIMITS).deadline;
+  const deadline =
+    envelope.impact === null
+      ? iso(Math.min(allowed, requestedDeadline ?? allowed))
+      : envelope.deadline;
+  if (!("impact" in ruling)) return { ...envelope, deadline };
+  const { resource, impact, scopes } = ruling;
+  return { ...envelope, resource, impact, scopes, deadline, target: bound };
+}
+
+const titleOf = ({ ruling }: Assessment, { tool }: Envelope) =>
+  "title" in ruling ? ruling.title : tool;
+
+/** The revision that new arguments make: at a proposal or an amendment, which is when twins are looked up. */
+export function revisionFor(
+  moment: Moment,
+  draft: Draft,
+  assessment: Assessment,
+  fingerprint = fingerprintOf(draft.envelope),
+): Revision {
+  const envelope = classified(draft, assessment);
+  const twin: Twin | null | undefined = isWrite(envelope.impact)
+    ? moment.lookUp({ fact: "twin", fingerprint, except: envelope.id })
+    : null;
+  const title = titleOf(assessment, envelope);
+  return { envelope, digest: digestOf(envelope), title, fingerprint, twin: twin ?? null };
+}
+
+const policyTerms = ({ resource, impact, scopes }: Envelope, approval: ApprovalTerms) =>
+  canonical([resource, impact, scopes, { ...approval, remind: null }]);
+
+/** Makes a new revision if the target or the policy no longer matches what reviewers were shown. */
+export function reviseIfChanged(step: Step, assessment: Assessment): void {
+  const { action } = step;
+  const before = action.envelope;
+  const after = classified(action, assessment);
+  const { approval } = action.ruled;
+  const policyChanged =
+    policyTerms(before, approval) !== policyTerms(after, assessment.entry?.approval ?? approval);
+  if (!policyChanged && after.target === before.target) return;
+
+  const envelope = { ...after, revision: before.revision + 1 };
+  const targetMoved = after.target !== null && !policyChanged;
+  step.emit({
+    type: "revised",
+    cause: targetMoved ? "target" : "policy",
+    envelope,
+    digest: digestOf(envelope),
+    title: titleOf(assessment, envelope),
+    fingerprint: action.fingerprint,
+    twin: isWrite(envelope.impact) ? action.twin : null,
+  });
+}

@@ -1,0 +1,40 @@
+// What expressions see of an action.
+import type { Aftermath, Call, ToolEntry, Verify } from "../policy/policy";
+import { latestAttempt, repliedAttempt, type Action, type Attempt } from "./action";
+import type { Standing } from "./facts";
+import { evidenceOf, readable, type Answered } from "./reading";
+
+export function callOf(
+  { envelope, target }: Pick<Action, "envelope" | "target">,
+  now: number,
+): Call {
+  const { agent, onBehalfOf, tool, args } = envelope;
+  const answer = target && readable(target.reading);
+  const seen = answer && typeof answer !== "string" ? evidenceOf(answer) : null;
+  return { agent, onBehalfOf, tool, args, now, target: seen };
+}
+
+export function aftermathOf(
+  action: Action,
+  now: number,
+  evidence: Answered | null = latestAttempt(action)?.evidence ?? null,
+): Aftermath {
+  return {
+    ...callOf(action, now),
+    action: action.envelope,
+    result: repliedAttempt(action)?.result,
+    evidence: evidence ? evidenceOf(evidence) : undefined,
+  };
+}
+
+type Pinned = Pick<Standing, "policyAt">;
+
+/** The tool's entry as it was when the attempt was granted. */
+export const pinnedEntry = (action: Action, attempt: Attempt, facts: Pinned): ToolEntry | null =>
+  facts.policyAt(attempt.policyVersion).tool(action.envelope.tool);
+
+export function pinnedVerify(action: Action, facts: Pinned): Verify | null {
+  const attempt = latestAttempt(action);
+  const verify = attempt && pinnedEntry(action, attempt, facts)?.verify;
+  return verify && verify !== "none" ? verify : null;
+}

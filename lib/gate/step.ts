@@ -1,0 +1,65 @@
+import type { Flag, Reason, ReasonOf, State } from "../contract/states";
+import type { Action } from "./action";
+import { GATE, type ActionEvent, type Happening } from "./events";
+import { evolve } from "./evolve";
+import type { Answers, Facts, Question } from "./facts";
+
+export interface Position {
+  state: State;
+  reason: Reason | null;
+  detail: string;
+}
+
+export const at = <S extends State>(
+  state: S,
+  reason: ReasonOf<S> | null,
+  detail: string,
+): Position => ({ state, reason, detail });
+
+/** The facts and the time of one decision, and the first fact that it turned out to lack. */
+export class Moment {
+  question: Question | null = null;
+
+  constructor(
+    readonly facts: Facts,
+    readonly now: number,
+  ) {}
+
+  /** Undefined if the fact is not at hand. The decision is then thrown away, and made again with it. */
+  lookUp<Q extends Question>(question: Q): Answers[Q["fact"]] | undefined {
+    const answer = (this.facts as Partial<Answers>)[question.fact as Q["fact"]];
+    if (answer === undefined) this.question ??= question;
+    return answer;
+  }
+}
+
+/** One decision in the making: the events so far, and the action as they leave it. */
+export class Step {
+  readonly facts: Facts;
+  readonly now: number;
+
+  constructor(
+    readonly moment: Moment,
+    public action: Action,
+    readonly events: ActionEvent[] = [],
+  ) {
+    this.facts = moment.facts;
+    this.now = moment.now;
+  }
+
+  emit(happening: Happening, actor = GATE): void {
+    const event = { ...happening, at: this.now, actor };
+    this.events.push(event);
+    this.action = evolve(this.action, event);
+  }
+
+  move(to: Position): void {
+    const { state, reason, detail } = this.action;
+    if (to.state === state && to.reason === reason && to.detail === detail) return;
+    this.emit({ type: "moved", ...to });
+  }
+
+  flag(flag: Flag, raised = true): void {
+    if (this.action.flags.includes(flag) !== raised) this.emit({ type: "flagged", flag, raised });
+  }
+}

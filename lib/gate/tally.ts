@@ -1,0 +1,49 @@
+// What an action adds to the counts that pages show. The store keeps their sums, by tool and hour.
+import type { Reason, State } from "../contract/states";
+import { latestAttempt, repliedAttempt, type Action } from "./action";
+import { personNeeded } from "./controls/authority";
+
+export type Metric =
+  | `state:${State}:${Reason | ""}`
+  | "no_reviewer"
+  /** Actions that needed a person, and what people made of them. `review_ms` sums the time to a decision. */
+  | "asked"
+  | "approved"
+  | "rejected"
+  | "review_ms"
+  /** Actions whose reply could be held against evidence, and those where the two disagree. */
+  | "judged"
+  | "disagreed";
+
+export function metricsOf(action: Action): [Metric, number][] {
+  const { state, reason, everApproved, rejection, decidedAt } = action;
+  const agreed = replyAgrees(action);
+  const counted: [Metric, boolean][] = [
+    [`state:${state}:${reason ?? ""}`, true],
+    ["no_reviewer", action.flags.includes("no_reviewer")],
+    ["asked", decidedAt !== null || (personNeeded(action) !== null && state !== "blocked")],
+    ["approved", everApproved && !rejection],
+    ["rejected", rejection !== null],
+    ["judged", agreed !== null],
+    ["disagreed", agreed === false],
+  ];
+  const metrics = counted
+    .filter(([, holds]) => holds)
+    .map(([metric]): [Metric, number] => [metric, 1]);
+  return decidedAt === null ? metrics : [...metrics, ["review_ms", decidedAt - action.createdAt]];
+}
+
+function replyAgrees(action: Action): boolean | null {
+  const outcome = repliedAttempt(action)?.outcome;
+  const verdict = latestAttempt(action)?.check?.verdict ?? "error";
+  if (verdict === "error" || action.state === "verifying") return null;
+  if (outcome === "succeeded") return verdict === "present";
+  return outcome === "failed" ? verdict === "absent" : null;
+}
+
+export function stateOfMetric(metric: string): { state: State; reason: Reason | null } | null {
+  const [kind, state, reason] = metric.split(":");
+  return kind === "state"
+    ? { state: state as State, reason: (reason || null) as Reason | null }
+    : null;
+}

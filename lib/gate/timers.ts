@@ -1,0 +1,102 @@
+// When the gate next acts on an action by itself, and what it does then.
+import { isWaiting } from "../contract/states";
+import { deadlineOf, endedAt, latestAttempt, liveAttempt, settlesAt, type Action } from "./action";
+import { admit } from "./admission";
+import { approvalExpiresAt } from "./controls/authority";
+import type { Assessment } from "./controls/policy";
+import { followAttempt, weighEvidence } from "./judgement";
+import type { Step } from "./step";
+
+const FIRST_CHECKS_MS = 250;
+const FIRST_RECHECKS_MS = 1000;
+const LONGEST_PAUSE_MS = 30 * 60_000;
+const RECHECK_FOR_MS = 24 * 3_600_000;
+
+/** Pauses grow with the time already waited, so the delay in noticing is a fraction of the outage. */
+const backOff = (waited: number, shortest: number) =>
+  Math.min(Math.max(waited, shortest), LONGEST_PAUSE_MS);
+
+function earliest(...times: (number | null)[]): number | null {
+  const time = Math.min(...times.map((time) => time ?? Infinity));
+  return time === Infinity ? null : time;
+}
+
+function reminderAt(action: Action): number | null {
+  const deadline = deadlineOf(action);
+  const time = deadline - (action.ruled.approval.remind ?? (deadline - action.createdAt) / 4);
+  return action.reminded || time <= action.since ? null : Math.ceil(time);
+}
+
+function escalationAt({ ruled, flags, since }: Action): number | null {
+  const { escalate } = ruled.approval;
+  return escalate && !flags.includes("escalated") ? since + escalate.after : null;
+}
+
+export function targetRereadAt({ reason, target, since }: Action): number | null {
+  if (reason !== "target_unreadable" || !target) return null;
+  const { observedAt } = target.reading;
+  return Math.ceil(observedAt + backOff((observedAt - since) / 2, FIRST_RECHECKS_MS));
+}
+
+/** When the clock alone next changes the action. */
+export function timerAt(action: Action): number | null {
+  switch (action.state) {
+    case "awaiting_approval":
+      return earliest(deadlineOf(action), reminderAt(action), escalationAt(action));
+    case "policy_unknown":
+    case "ready":
+      return earliest(deadlineOf(action), approvalExpiresAt(action));
+    case "running":
+      return liveAttempt(action)?.expiresAt ?? null;
+    case "verifying":
+      return latestAttempt(action)?.source === "http" ? null : settlesAt(action);
+    default:
+      return null;
+  }
+}
+
+/** Whether new evidence can still move an action that has no live attempt. */
+export const awaitsEvidence = (action: Action): boolean =>
+  (action.state === "verifying" || action.state === "unverified") &&
+  action.reason !== "undo_failed" &&
+  !action.undo?.open &&
+  latestAttempt(action)?.blind === null;
+
+/** When the gate next reads the destination back. */
+export function checkAt(action: Action): number | null {
+  const attempt = latestAttempt(action);
+  if (attempt?.source !== "http" || !awaitsEvidence(action)) return null;
+  const { check } = attempt;
+  const ended = endedAt(action);
+  if (!check || check.recordedAt < ended) return ended;
+
+  const { recordedAt } = check;
+  if (action.state === "verifying") {
+    return Math.min(settlesAt(action), recordedAt + backOff(recordedAt - ended, FIRST_CHECKS_MS));
+  }
+  const time = Math.ceil(recordedAt + backOff((recordedAt - action.since) / 2, FIRST_RECHECKS_MS));
+  return time <= action.since + RECHECK_FOR_MS ? time : null;
+}
+
+/** The next time that the gate has anything to do for the action. */
+export const dueAt = (action: Action): number | null =>
+  earliest(timerAt(action), checkAt(action), targetRereadAt(action));
+
+/** Brings the action up to this moment. Every command begins with it, so a late sweep changes nothing. */
+export function catchUp(step: Step, { reread = false } = {}): Assessment | null {
+  const { now } = step;
+  const live = liveAttempt(step.action);
+  if (live && now >= live.expiresAt) {
+    step.emit({ type: "lost", attempt: live.n });
+    followAttempt(step);
+  } else if (step.action.state === "verifying" && now >= (timerAt(step.action) ?? Infinity)) {
+    weighEvidence(step);
+  }
+  if (!isWaiting(step.action.state)) return null;
+
+  if (step.action.state === "awaiting_approval" && now < deadlineOf(step.action)) {
+    if (now >= (escalationAt(step.action) ?? Infinity)) step.flag("escalated");
+    if (now >= (reminderAt(step.action) ?? Infinity)) step.emit({ type: "reminded" });
+  }
+  return admit(step, { reread });
+}

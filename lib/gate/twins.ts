@@ -1,0 +1,19 @@
+import { isHigh, isWrite } from "../contract/impact";
+import { isOpen } from "../contract/states";
+import { effectOf, type Action, type Twin } from "./action";
+
+const TWIN_WINDOW_MS = 10 * 60_000;
+
+/** What an action means for a later write with the same agent, tool and arguments, and until when. */
+export function twinship(action: Action): { twin: Twin; until: number } | null {
+  const { id, state, since, rejection, envelope } = action;
+  if (!isWrite(envelope.impact)) return null;
+  if (isOpen(state)) return { twin: { id, as: "duplicate" }, until: Number.MAX_SAFE_INTEGER };
+
+  const until = since + TWIN_WINDOW_MS;
+  const effect = effectOf(action);
+  // Only its own rejection counts: one handed on from twin to twin would never run out.
+  if (rejection && state === "blocked") return { twin: { id, as: "rejected", rejection }, until };
+  const tookEffect = effect !== "none" && effect !== "reverted";
+  return isHigh(envelope.impact) && tookEffect ? { twin: { id, as: "duplicate" }, until } : null;
+}

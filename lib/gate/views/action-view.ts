@@ -1,0 +1,65 @@
+import type { ActionView } from "../../contract/action";
+import { STATES } from "../../contract/states";
+import { effectOf, latestAttempt, repliedAttempt, type Action, type Attempt } from "../action";
+import { approvalExpiresAt, personNeeded, reviewerGroups } from "../controls/authority";
+import { iso } from "../wording";
+import { controlsOf } from "./controls";
+import { nextOf } from "./next";
+
+const isoOrNull = (time: number | null) => (time === null ? null : iso(time));
+
+export function attemptSummary(attempt: Attempt): NonNullable<ActionView["lastAttempt"]> {
+  const { n, outcome, retryable } = attempt;
+  return {
+    n,
+    grantedAt: iso(attempt.grantedAt),
+    expiresAt: iso(attempt.expiresAt),
+    endedAt: isoOrNull(attempt.endedAt),
+    outcome,
+    retryable,
+    error: attempt.error ?? null,
+  };
+}
+
+export function actionView(
+  action: Action,
+  agentSeenAt: number | null,
+  publicUrl: string,
+): ActionView {
+  const { id, key, state, reason, title, envelope, digest, flags, ruled, undoOf, run } = action;
+  const attempt = latestAttempt(action);
+  const next = nextOf(action);
+  return {
+    id,
+    key,
+    state,
+    reason,
+    detail: action.detail || next?.text || `${STATES[state].label}.`,
+    effect: effectOf(action),
+    title,
+    envelope,
+    digest,
+    policyVersion: ruled.policyVersion,
+    flags,
+    attempts: action.attempts.length,
+    lastAttempt: attempt ? attemptSummary(attempt) : null,
+    result: repliedAttempt(action)?.result ?? null,
+    evidenceSource: (attempt ?? ruled).source,
+    approval: personNeeded(action)
+      ? {
+          reviewers: reviewerGroups(action),
+          quorum: ruled.approval.quorum,
+          approvals: action.reviews.length,
+          validUntil: isoOrNull(approvalExpiresAt(action)),
+        }
+      : null,
+    undoOf,
+    agentSeenAt: isoOrNull(agentSeenAt),
+    run,
+    url: `${publicUrl}/actions/${id}`,
+    controls: controlsOf(action),
+    next,
+    createdAt: iso(action.createdAt),
+    since: iso(action.since),
+  };
+}

@@ -1,0 +1,90 @@
+// Where each of the four controls stands, in a sentence.
+import type { ActionView, Control } from "../../contract/action";
+import { isWrite } from "../../contract/impact";
+import { latestAttempt, type Action } from "../action";
+import { personNeeded, reviewerGroups } from "../controls/authority";
+import { anyOf, plural } from "../wording";
+
+const control = (status: Control["status"], text: string): Control => ({ status, text });
+
+export function controlsOf(action: Action): ActionView["controls"] {
+  const policy = policyControl(action);
+  const authority =
+    policy.status === "passed"
+      ? authorityControl(action)
+      : control("not_reached", "Policy comes first.");
+  return { policy, authority, limits: limitsControl(action), evidence: evidenceControl(action) };
+}
+
+function policyControl({ state, reason, detail, ruled, attempts }: Action): Control {
+  if (reason === "tool_not_allowed" || reason === "policy_denied")
+    return control("stopped", detail);
+  if (state === "policy_unknown") return control("waiting", detail);
+  const version = ruled.permitted ? ruled.policyVersion : attempts.at(-1)?.policyVersion;
+  if (!version) return control("stopped", "Policy never permitted it.");
+  const rule = ruled.allowedBy === null ? "" : ` under the rule "${ruled.allowedBy}"`;
+  return control("passed", `Policy version ${version} permits it${rule}.`);
+}
+
+function authorityControl(action: Action): Control {
+  const { state, reason, detail, reviews, ruled } = action;
+  if (reason === "scope_missing" || reason === "rejected") return control("stopped", detail);
+  if (state === "awaiting_approval") {
+    const count = `${reviews.length} of ${plural(ruled.approval.quorum, "approval")}`;
+    return control("waiting", `${detail} It has ${count} from ${anyOf(reviewerGroups(action))}.`);
+  }
+  if (action.approvedAt !== null) {
+    return control(
+      "passed",
+      `${reviews.map(({ by }) => by).join(" and ")} approved this envelope.`,
+    );
+  }
+  if (personNeeded(action) === null) {
+    return control("passed", "The agent holds the scopes, and no person is needed.");
+  }
+  if (action.attempts.length > 0) return control("passed", "It was approved when it was granted.");
+  return control("stopped", action.everApproved ? "Its approval lapsed." : "Nobody approved it.");
+}
+
+function limitsControl({ state, reason, detail, attempts, ruled }: Action): Control {
+  if (state === "exhausted") return control("stopped", detail);
+  if (state === "ready" && reason !== null) return control("waiting", detail);
+  if (attempts.length > 0) {
+    return control(
+      "passed",
+      `Attempt ${attempts.length} of ${ruled.maxAttempts} was within its limits.`,
+    );
+  }
+  return state === "ready"
+    ? control("passed", "It is within its deadline, attempts and budget.")
+    : control("not_reached", "Limits are checked once it has authority.");
+}
+
+function evidenceControl(action: Action): Control {
+  const { state, detail } = action;
+  const attempt = latestAttempt(action);
+  if (!attempt) return control("not_reached", "Nothing has run.");
+  switch (state) {
+    case "running":
+      return control("waiting", "Evidence is judged when the attempt ends.");
+    case "verifying":
+      return control("waiting", "Waiting for the destination to show the effect.");
+    case "verified":
+      return control("passed", detail);
+    case "completed":
+      return control(
+        "waived",
+        isWrite(action.envelope.impact) ? detail : "A read needs no evidence.",
+      );
+    case "unverified":
+      return control("stopped", detail);
+    case "resolved":
+      return attempt.effect === "confirmed"
+        ? control("passed", `The destination showed the effect. ${detail}`)
+        : control("waived", `It was closed without evidence of the promised effect. ${detail}`);
+    default:
+      return attempt.effect === "none"
+        ? control("not_reached", "No attempt took effect.")
+        : control("waiting", "An earlier attempt may have taken effect.");
+  }
+}

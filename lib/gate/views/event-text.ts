@@ -1,0 +1,87 @@
+import { FLAGS, REASONS, STATES } from "../../contract/states";
+import { FOUND } from "../commands/resolve";
+import { actorName, GATE, type ActionEvent, type EventOf } from "../events";
+import { remarked } from "../wording";
+
+const OUTCOMES = {
+  succeeded: "succeeded",
+  failed: "failed, and nothing happened",
+  ambiguous: "ended without a clear answer",
+};
+
+const VERDICTS = {
+  present: "found the effect present",
+  absent: "found the effect absent",
+  differs: "found something else",
+  error: "could not check",
+};
+
+/** An event as a line of the action's history. */
+export function eventText(event: ActionEvent): string {
+  const by = actorName(event.actor);
+  switch (event.type) {
+    case "proposed":
+      return `${by} proposed it${event.undoOf ? ` to undo ${event.undoOf}` : ""}.`;
+    case "revised":
+      return revisedText(event);
+    case "target_read":
+      return event.target ? "The gate read the target." : "Policy no longer reads a target.";
+    case "ruled":
+      return `It was ruled on under policy version ${event.ruled.policyVersion ?? "none"}.`;
+    case "moved": {
+      const reason = event.reason ? ` (${REASONS[event.reason].label.toLowerCase()})` : "";
+      return `${STATES[event.state].label}${reason}. ${event.detail}`.trim();
+    }
+    case "flagged":
+      return event.raised ? `${FLAGS[event.flag]}.` : "It no longer lacks a reviewer.";
+    case "approved":
+    case "rejected":
+      return remarked(event, `${event.type} it`);
+    case "approval_withdrawn":
+      return event.actor === GATE
+        ? `The approval of ${event.by} lapsed, as they are no longer entitled to give it.`
+        : `${by} withdrew their approval.`;
+    case "approval_lapsed":
+      return event.lapse
+        ? "The approval expired."
+        : "Earlier reviews lapsed, as it is to be retried.";
+    case "reminded":
+      return "Reviewers were reminded of the deadline.";
+    case "cancellation_requested":
+      return remarked(event, "asked to cancel it");
+    case "claim_mismatched":
+      return `${by} claimed it with another tool or other arguments, and was refused.`;
+    case "granted":
+      return `Attempt ${event.grant.n} was granted to ${by}.`;
+    case "reported":
+      return `${by} reported${event.late ? ", late," : ""} that attempt ${event.attempt} ${OUTCOMES[event.outcome]}.`;
+    case "lost":
+      return `Attempt ${event.attempt} was not reported in time.`;
+    case "checked":
+      return `${by} ${VERDICTS[event.verdict]}${event.cause ? `: ${event.cause}` : ""}.`;
+    case "blinded":
+      return `No evidence can speak for attempt ${event.attempt}: ${event.cause}.`;
+    case "judged":
+      return `The effect of attempt ${event.attempt} is now "${event.effect}".`;
+    case "resolved":
+      return remarked(
+        { by, comment: event.comment },
+        FOUND[event.reason] + (event.retry ? " and asked for a retry" : ""),
+      );
+    case "undo_moved":
+      return undoText(event);
+  }
+}
+
+function revisedText({ cause, envelope, amendment, actor }: EventOf<"revised">): string {
+  const made = `revision ${envelope.revision}`;
+  if (amendment) return remarked({ by: actorName(actor), ...amendment }, `amended it to ${made}`);
+  return `A change to the ${cause} made ${made}.`;
+}
+
+function undoText({ undo, comment, actor }: EventOf<"undo_moved">): string {
+  if (comment)
+    return remarked({ by: actorName(actor), comment }, `asked to undo it with ${undo.id}`);
+  if (undo.result === null) return `Its undo, ${undo.id}, is under way.`;
+  return `Its undo, ${undo.id}, ${undo.result === "reverted" ? "worked" : "did not show that it worked"}.`;
+}

@@ -1,0 +1,42 @@
+import type { ActionDetail, Move } from "../../contract/console";
+import { isRefusal, type Refusal } from "../../contract/problem";
+import { hasRole, type Person } from "../../contract/roles";
+import { isOpen } from "../../contract/states";
+import { latestAttempt, type Action } from "../action";
+import { refuseAmendment } from "../commands/amend";
+import { refuseResolution } from "../commands/resolve";
+import { refuseApproval, refuseRejection, refuseWithdrawal } from "../commands/review";
+import { undoCall } from "../commands/undo";
+import { refuseReviewer } from "../controls/authority";
+import type { Standing } from "../facts";
+import { awaitsEvidence } from "../timers";
+
+export const canBeReadBack = (action: Action): boolean =>
+  latestAttempt(action)?.source === "http" && awaitsEvidence(action);
+
+/** The moves that fit the action's state, and whether this person may make each. The commands' own checks decide. */
+export function movesOf(
+  action: Action,
+  facts: Standing,
+  person: Person,
+  now: number,
+): ActionDetail["moves"] {
+  const { state } = action;
+  const undecided = state === "awaiting_approval" || state === "ready";
+  const anyReviewer = hasRole(person.role, "reviewer")
+    ? null
+    : refuseReviewer(action, facts, person);
+  const moves: [Move, fits: boolean, Refusal | null][] = [
+    ["approve", state === "awaiting_approval", refuseApproval(action, facts, person)],
+    ["reject", undecided, refuseRejection(action, facts, person)],
+    ["withdraw", refuseWithdrawal(action, person) === null, null],
+    ["amend", undecided && action.attempts.length === 0, refuseAmendment(action, facts, person)],
+    ["cancel", isOpen(state) && state !== "unverified" && !action.cancellation, anyReviewer],
+    ["recheck", canBeReadBack(action), anyReviewer],
+    ["resolve", state === "unverified", refuseResolution(action, facts, person)],
+    ["undo", !isRefusal(undoCall(action, facts, now)), refuseReviewer(action, facts, person)],
+  ];
+  return Object.fromEntries(
+    moves.filter(([, fits]) => fits).map(([move, , refusal]) => [move, refusal?.detail ?? true]),
+  );
+}

@@ -1,0 +1,117 @@
+// Every open action names who moves next, what they do, and when the gate next acts.
+import type { Next } from "../../contract/action";
+import { deadlineOf, latestAttempt, type Action } from "../action";
+import { reviewerGroups } from "../controls/authority";
+import { checkAt, targetRereadAt, timerAt } from "../timers";
+import { anyOf, iso, plural } from "../wording";
+
+const next = (who: Next["who"], move: Next["do"], text: string, by: number | null): Next => ({
+  who,
+  do: move,
+  text,
+  by: by === null ? null : iso(by),
+});
+
+export function nextOf(action: Action): Next | null {
+  const { agent } = action.envelope;
+  switch (action.state) {
+    case "awaiting_approval":
+      return awaiting(action);
+    case "policy_unknown":
+      return action.reason === "target_unreadable"
+        ? next(
+            "gate",
+            "read_target",
+            "The gate will read the target again.",
+            targetRereadAt(action),
+          )
+        : next(
+            "admin",
+            "fix_policy",
+            "An admin fixes the policy; it then moves on by itself.",
+            deadlineOf(action),
+          );
+    case "ready":
+      return ready(action);
+    case "running":
+      return next(
+        "agent",
+        "report",
+        `${agent} reports how attempt ${action.attempts.length} went.`,
+        timerAt(action),
+      );
+    case "verifying":
+      return verifying(action);
+    case "unverified":
+      return unverified(action);
+    case "blocked":
+    case "exhausted":
+    case "verified":
+    case "completed":
+    case "failed":
+    case "cancelled":
+    case "resolved":
+      return null;
+  }
+}
+
+function awaiting(action: Action): Next {
+  const missing = plural(action.ruled.approval.quorum - action.reviews.length, "approval");
+  const from = anyOf(reviewerGroups(action));
+  const deadline = deadlineOf(action);
+  return action.flags.includes("no_reviewer")
+    ? next(
+        "admin",
+        "add_reviewer",
+        `It needs ${missing} from ${from}, and too few people are entitled to approve. An admin adds one.`,
+        deadline,
+      )
+    : next("reviewer", "review", `It needs ${missing} from ${from}.`, deadline);
+}
+
+function ready(action: Action): Next {
+  const { agent } = action.envelope;
+  const by = timerAt(action);
+  if (action.reason === "halted")
+    return next("admin", "lift_halt", "It can run once an admin lifts the halt.", by);
+  const when = action.reason === "at_capacity" ? " once another attempt ends" : "";
+  return next("agent", "claim", `${agent} claims it and runs the tool${when}.`, by);
+}
+
+function verifying(action: Action): Next {
+  const attempt = latestAttempt(action);
+  if (attempt?.source === "http")
+    return next("gate", "check", "The gate reads the destination back.", checkAt(action));
+  return attempt?.observer
+    ? next(
+        "observer",
+        "post_evidence",
+        `The observer ${attempt.observer} posts what the destination shows.`,
+        timerAt(action),
+      )
+    : next(
+        "agent",
+        "post_evidence",
+        `${action.envelope.agent} reads the destination again and posts what it shows.`,
+        timerAt(action),
+      );
+}
+
+function unverified(action: Action): Next {
+  if (action.undo?.open && action.undo.result === null) {
+    return next(
+      "agent",
+      "undo",
+      `Its undo, ${action.undo.id}, goes through the gate and is run by the agent.`,
+      null,
+    );
+  }
+  const recheck = checkAt(action);
+  const unless = recheck === null ? "" : ", unless a recheck settles it first";
+  return next(
+    "reviewer",
+    "resolve",
+    `A reviewer finds out what happened and resolves it${unless}.`,
+    recheck,
+  );
+}

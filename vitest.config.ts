@@ -3,11 +3,20 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    include: ["{lib,components,e2e}/**/*.test.ts"],
-    globalSetup: "e2e/support/global-setup.ts",
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 25 } },
     env: { COUNTERSIGN_LOG_LEVEL: "error" },
+    projects: [
+      { extends: true, test: { name: "unit", include: ["{lib,components}/**/*.test.ts"] } },
+      {
+        extends: true,
+        test: {
+          name: "e2e",
+          include: ["e2e/**/*.test.ts"],
+          globalSetup: "e2e/support/global-setup.ts",
+        },
+      },
+    ],
   },
 });

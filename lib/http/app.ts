@@ -45,7 +45,8 @@ export function createApp(services: Services, access: Access): Hono {
     if (isRefusal(body)) return body;
 
     const input = { params: params.value, query: query?.value, body: body?.value };
-    return route.handle({ services, caller, request, ...input });
+    const stillAllowed = async () => !isRefusal(await access.identify(request));
+    return route.handle({ services, caller, request, stillAllowed, ...input });
   }
 
   for (const route of ROUTES) {

@@ -28,7 +28,7 @@ export async function readBody<T>(
 }
 
 /** Null past the limit, which is found without reading further. */
-async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array | null> {
+export async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array | null> {
   const declared = request.headers.get("content-length");
   if (declared !== null) {
     return Number(declared) > maxBytes ? null : new Uint8Array(await request.arrayBuffer());

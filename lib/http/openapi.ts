@@ -5,7 +5,7 @@ import type { Route, Who } from "./route";
 
 const SECURITY = {
   key: { type: "http", scheme: "bearer" },
-  session: { type: "apiKey", in: "cookie", name: "better-auth.session_token" },
+  session: { type: "apiKey", in: "cookie", name: "countersign.session_token" },
 } as const;
 
 const schemeOf = (who: Who) => (who === "agent" || who === "observer" ? "key" : "session");

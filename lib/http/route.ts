@@ -39,6 +39,8 @@ interface Definition<Path extends string, W extends Who, Body, Query> {
     body: Body;
     query: Query;
     request: Request;
+    /** Checks the caller's credentials again, for an answer that outlives them. */
+    stillAllowed: () => Promise<boolean>;
   }): Promise<object> | object;
 }
 

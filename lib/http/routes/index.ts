@@ -1,4 +1,10 @@
 import type { Route } from "../route";
+import { actionRoutes } from "./actions";
+import { decisionRoutes } from "./decisions";
+import { haltRoutes } from "./halts";
+import { healthRoute } from "./health";
+import { queueRoutes } from "./queues";
+import { streamRoute } from "./stream";
 import { grantRoutes } from "./grants";
 import { changeLogRoute } from "./change-log";
 import { keyRoutes } from "./keys";
@@ -6,6 +12,12 @@ import { peopleRoutes } from "./people";
 import { noticeRoutes } from "./notices";
 
 export const ROUTES: Route[] = [
+  ...actionRoutes,
+  ...decisionRoutes,
+  ...haltRoutes,
+  ...queueRoutes,
+  streamRoute,
+  healthRoute,
   ...noticeRoutes,
   ...grantRoutes,
   ...peopleRoutes,

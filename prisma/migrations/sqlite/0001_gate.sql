@@ -38,6 +38,7 @@ CREATE INDEX "Action_twin" ON "Action" ("fingerprint", "twinAs", "twinUntil") WH
 CREATE INDEX "Action_subject" ON "Action" ("subject", "grantedAt") WHERE "subject" IS NOT NULL;
 CREATE INDEX "Action_resource" ON "Action" ("resource", "seq") WHERE "resource" IS NOT NULL;
 CREATE INDEX "Action_deadline" ON "Action" ("deadline", "seq") WHERE "state" = 'awaiting_approval';
+CREATE INDEX "Action_undo" ON "Action" ("undoOf") WHERE "undoOf" IS NOT NULL;
 CREATE INDEX "Action_due" ON "Action" ("dueAt") WHERE "dueAt" IS NOT NULL;
 CREATE INDEX "Action_epoch" ON "Action" ("epoch") WHERE "epoch" IS NOT NULL;
 

@@ -1,0 +1,82 @@
+// A running gate with people and keys, for tests that speak to it over HTTP.
+import { isRefusal } from "../../lib/contract/problem";
+import type { Role } from "../../lib/contract/roles";
+import { startServer } from "../../lib/http/server";
+import { openContext, type Context } from "../../lib/service/context";
+import { createKey } from "../../lib/service/keys";
+import { addPerson } from "../../lib/service/people";
+import { client, signIn, type Client } from "./client";
+import { spawnServer, type Options } from "./processes";
+
+export const PASSWORD = "correct horse battery staple";
+
+async function furnish(url: string, context: Context, policy?: string) {
+  async function key(kind: "agent" | "observer", name: string) {
+    const { key } = await createKey(context, { kind, name }, "a test");
+    return { key, ...client(url, { authorization: `Bearer ${key}` }) };
+  }
+
+  /** Adds NAME@example.com and signs them in. */
+  async function person(name: string, role: Role = "reviewer", groups: string[] = []) {
+    const email = `${name}@example.com`;
+    const added = await addPerson(context, { email, role, groups, password: PASSWORD }, "a test");
+    if (isRefusal(added)) throw new Error(added.detail);
+    return { id: added.id, email, ...(await signIn(url, email, PASSWORD)) };
+  }
+
+  const admin = await person("admin", "admin");
+  async function publish(source: string): Promise<void> {
+    const { status, text } = await admin.put("policy", { source });
+    if (status !== 200) throw new Error(`The policy was refused: ${text}`);
+  }
+  if (policy) await publish(policy);
+
+  const agent = (name = "support") => key("agent", name);
+  return { url, admin, person, agent, observer: (name: string) => key("observer", name), publish };
+}
+
+export type TestGate = Awaited<ReturnType<typeof startGate>>;
+
+/** A server in this process. */
+export async function startGate(databaseUrl: string, policy?: string) {
+  const server = await startServer({ databaseUrl, host: "127.0.0.1", port: 0 });
+  return {
+    ...(await furnish(server.url, server.services, policy)),
+    services: server.services,
+    close: () => server.close(),
+  };
+}
+
+export type GateProcess = Awaited<ReturnType<typeof startGateProcess>>;
+
+/** The built server as a process, which can be killed and started again on the same port. */
+export async function startGateProcess(
+  databaseUrl: string,
+  policy?: string,
+  options: Options = {},
+) {
+  const { url, server } = await spawnServer(databaseUrl, options);
+  const context = await openContext({ databaseUrl, publicUrl: url });
+  const gate = {
+    ...(await furnish(url, context, policy)),
+    context,
+    server,
+    async restart() {
+      await gate.server.kill();
+      gate.server = (
+        await spawnServer(databaseUrl, { ...options, port: Number(new URL(url).port) })
+      ).server;
+    },
+    async close() {
+      await gate.server.kill();
+      await context.close();
+    },
+  };
+  return gate;
+}
+
+/** Reviews the action's present envelope. */
+export async function review(reviewer: Client, id: string, decision = "approve", comment?: string) {
+  const { digest } = (await reviewer.get(`actions/${id}`)).body.action;
+  return reviewer.post(`actions/${id}/reviews`, { digest, decision, comment });
+}

@@ -1,0 +1,24 @@
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import { describe, inject } from "vitest";
+import { createDatabase } from "./postgres";
+
+/** An empty folder that is removed when the tests end. */
+export const scratchFolder = (): string => mkdtempSync(join(inject("scratch"), "t-"));
+
+export const newSqliteStore = (): string => `file:${join(scratchFolder(), "countersign.db")}`;
+
+type Suite = (newStore: () => Promise<string>) => void;
+
+/** `newStore` gives the URL of an empty store each time it is called. */
+export function onPostgres(name: string, suite: Suite): void {
+  const clusterUrl = inject("clusterUrl");
+  describe.skipIf(!clusterUrl)(`${name}, on PostgreSQL`, () =>
+    suite(() => createDatabase(clusterUrl ?? "")),
+  );
+}
+
+export function onBothStores(name: string, suite: Suite): void {
+  describe(`${name}, on SQLite`, () => suite(() => Promise.resolve(newSqliteStore())));
+  onPostgres(name, suite);
+}

@@ -1,0 +1,142 @@
+// Reading actions and their events.
+import type { Page } from "../contract/action";
+import { normalTraceId } from "../contract/names";
+import type { ActionQuery } from "../contract/requests";
+import { REASONS, type State } from "../contract/states";
+import { ACTION_ROW, fromRow, type ActionRow, type StoredAction } from "./action-row";
+import type { EventRow } from "./event-chain";
+import { among, empty, join, sql, type Sql } from "./sql";
+import type { Store } from "./store";
+import { wordMatch } from "./words";
+
+export interface ActionFilter extends Omit<ActionQuery, "cursor"> {
+  /** Only actions with a lower `seq`. */
+  before?: number;
+  observer?: string;
+  /** The `resourceKeyOf` an envelope. */
+  resource?: string;
+}
+
+const select = async (store: Store, rest: Sql): Promise<StoredAction[]> =>
+  (await store.db.$queryRaw<ActionRow[]>`SELECT ${ACTION_ROW} FROM ${rest}`).map(fromRow);
+
+/** With `stale`: whether policy, halts or people have changed since it was last admitted. */
+export async function findAction(
+  store: Store,
+  id: string,
+): Promise<(StoredAction & { stale: boolean }) | null> {
+  const [row] = await store.db.$queryRaw<(ActionRow & { controlEpoch: number })[]>`
+    SELECT ${ACTION_ROW}, (SELECT "epoch" FROM "Control") AS "controlEpoch" FROM "Action" WHERE "id" = ${id}`;
+  return row
+    ? { ...fromRow(row), stale: row.epoch !== null && row.epoch < row.controlEpoch }
+    : null;
+}
+
+/** Those of the actions that are in none of the states. */
+export const findActionsOutside = (
+  store: Store,
+  ids: string[],
+  states: State[],
+): Promise<StoredAction[]> =>
+  select(
+    store,
+    sql`"Action" WHERE "id" ${among(store.dialect, ids)} AND "state" NOT IN (${join(states)})`,
+  );
+
+export const findActionsOfRuns = (store: Store, traceIds: string[]): Promise<StoredAction[]> =>
+  select(
+    store,
+    sql`"Action" WHERE "traceId" IS NOT NULL AND "traceId" ${among(store.dialect, traceIds)} ORDER BY "seq"`,
+  );
+
+export const findTwins = (
+  store: Store,
+  fingerprint: string,
+  now: number,
+  limit: number,
+): Promise<StoredAction[]> =>
+  select(
+    store,
+    sql`"Action" WHERE "fingerprint" = ${fingerprint} AND "twinAs" IS NOT NULL AND "twinUntil" > ${now} LIMIT ${limit}`,
+  );
+
+/** Newest first. The cursor is the last `seq`. */
+export async function listActions(store: Store, filter: ActionFilter): Promise<Page<StoredAction>> {
+  // A query for each state reads each in index order; one for them all would sort every match.
+  const { reason, limit } = filter;
+  const states = filter.state?.filter((state) => !reason || REASONS[reason].state === state);
+  const lists = await Promise.all(
+    [...new Set(states ?? [null])].map((state) => listInState(store, filter, state)),
+  );
+  const found = lists.flat().sort((a, b) => b.seq - a.seq);
+  const items = found.slice(0, limit);
+  return { items, nextCursor: found.length > limit ? String(items.at(-1)?.seq) : null };
+}
+
+function listInState(
+  store: Store,
+  filter: ActionFilter,
+  state: State | null,
+): Promise<StoredAction[]> {
+  const { q, reason, agent, tool, traceId, observer, resource, before, limit } = filter;
+  const words = q ? wordMatch(store.dialect, q) : null;
+  if (q?.trim() && !words) return Promise.resolve([]);
+  const seq = words?.seq ?? sql`"seq"`;
+  const conditions = [
+    words?.where,
+    // A reason belongs to one state, and has the more selective index.
+    reason ? sql`"reason" = ${reason}` : state && sql`"state" = ${state}`,
+    agent && sql`"agent" = ${agent}`,
+    tool && sql`"tool" = ${tool}`,
+    traceId && sql`"traceId" = ${normalTraceId(traceId)}`,
+    observer && sql`"observer" = ${observer}`,
+    resource && sql`"resource" = ${resource}`,
+    before !== undefined && sql`${seq} < CAST(${before} AS INTEGER)`,
+  ].filter((condition) => typeof condition === "object" && condition !== null);
+  const where = conditions.length > 0 ? sql`WHERE ${join(conditions, " AND ")}` : empty;
+  return select(
+    store,
+    sql`${words?.from ?? sql`"Action"`} ${where} ORDER BY ${seq} DESC LIMIT ${limit + 1}`,
+  );
+}
+
+export interface DeadlineCursor {
+  deadline: number;
+  seq: number;
+}
+
+/** Awaiting approval, soonest deadline first. */
+export function listByDeadline(
+  store: Store,
+  { after, tool, limit }: { after: DeadlineCursor | null; tool?: string; limit: number },
+): Promise<StoredAction[]> {
+  // Left to itself, SQLite takes the index on state and sorts the whole queue.
+  const index = store.dialect === "sqlite" ? sql`INDEXED BY "Action_deadline"` : empty;
+  return select(
+    store,
+    sql`"Action" ${index} WHERE "state" = 'awaiting_approval'
+      ${tool ? sql`AND "tool" = ${tool}` : empty}
+      ${after ? sql`AND ("deadline", "seq") > (${after.deadline}, ${after.seq})` : empty}
+      ORDER BY "deadline", "seq" LIMIT ${limit}`,
+  );
+}
+
+/** When the earliest proposed of the actions in these states entered its state. */
+export async function oldestSince(store: Store, states: State[]): Promise<number | null> {
+  const oldest = await Promise.all(
+    states.map((state) =>
+      store.db.action.findFirst({
+        where: { state },
+        orderBy: { seq: "asc" },
+        select: { since: true },
+      }),
+    ),
+  );
+  const times = oldest.flatMap((row) => row?.since ?? []);
+  return times.length > 0 ? Math.min(...times) : null;
+}
+
+/** By action, oldest first. */
+export const listEvents = (store: Store, ids: string[]): Promise<EventRow[]> =>
+  store.db
+    .$queryRaw`SELECT * FROM "Event" WHERE "actionId" ${among(store.dialect, ids)} ORDER BY "actionId", "seq"`;

@@ -1,0 +1,30 @@
+// What background work asks of the actions table.
+import { ACTION_ROW, fromRow, type ActionRow, type StoredAction } from "./action-row";
+import { among, skipLocked } from "./sql";
+import type { Store } from "./store";
+
+/** Takes actions that are due by moving their time forward. If the taker dies, they come due again. */
+export async function leaseDue(
+  store: Store,
+  now: number,
+  until: number,
+  limit: number,
+): Promise<StoredAction[]> {
+  const rows = await store.db.$queryRaw<ActionRow[]>`
+    UPDATE "Action" SET "dueAt" = ${until} WHERE "seq" IN (
+      SELECT "seq" FROM "Action" WHERE "dueAt" <= ${now} ORDER BY "dueAt" LIMIT ${limit} ${skipLocked(store.dialect)}
+    ) RETURNING ${ACTION_ROW}`;
+  return rows.map(fromRow);
+}
+
+/** The waiting actions that have not been admitted since policy, halts or people last changed. */
+export const listStale = (store: Store): Promise<{ id: string; tool: string }[]> =>
+  store.db.$queryRaw`
+    SELECT "id", "tool" FROM "Action" WHERE "epoch" < (SELECT "epoch" FROM "Control") ORDER BY "epoch"`;
+
+export async function markAgentSeen(store: Store, ids: string[], now: number): Promise<void> {
+  await store.db.$executeRaw`
+    UPDATE "Action" SET "agentSeenAt" = ${now} WHERE "seq" IN (
+      SELECT "seq" FROM "Action" WHERE "id" ${among(store.dialect, ids)} ${skipLocked(store.dialect)}
+    )`;
+}

@@ -1,0 +1,23 @@
+import type { Dialect } from "./location";
+import type { Db } from "./store";
+
+/**
+ * Twins, budgets and concurrency are all per tool, so holding the tools' locks settles every race
+ * between servers. They are taken in order, which rules out deadlock. SQLite has one writer anyway.
+ */
+export async function lockTools(
+  tx: Db,
+  dialect: Dialect,
+  { tools, ids }: { tools: string[]; ids: string[] },
+): Promise<void> {
+  if (dialect === "sqlite") return;
+  await tx.$executeRaw`
+    WITH named AS (SELECT "tool", "undoOf" FROM "Action" WHERE "id" = ANY(${ids}::text[]))
+    SELECT pg_advisory_xact_lock("key") FROM (
+      SELECT DISTINCT hashtext("tool") AS "key" FROM (
+        SELECT unnest(${tools}::text[]) AS "tool"
+        UNION ALL SELECT "tool" FROM named
+        UNION ALL SELECT (SELECT "tool" FROM "Action" WHERE "id" = named."undoOf") FROM named
+      ) AS tools ORDER BY "key"
+    ) AS keys`;
+}

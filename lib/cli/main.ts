@@ -1,8 +1,10 @@
 import { Command } from "commander";
 import { serveCommand } from "./serve";
+import { initCommand, policyCommand } from "./policy";
 import { grantsCommand } from "./grants";
 import { hookCommand } from "./hook";
 import { mcpCommand } from "./mcp";
+import { importCommand } from "./import";
 import { keyCommand } from "./key";
 import { userCommand } from "./user";
 
@@ -11,7 +13,10 @@ const program = new Command("countersign")
   .description("The gate and console for AI agents that can change the world")
   .enablePositionalOptions()
   .addCommand(serveCommand)
+  .addCommand(initCommand)
+  .addCommand(policyCommand)
   .addCommand(grantsCommand)
+  .addCommand(importCommand)
   .addCommand(mcpCommand)
   .addCommand(hookCommand)
   .addCommand(keyCommand)

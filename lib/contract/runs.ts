@@ -114,7 +114,7 @@ export type RunQuery = z.infer<typeof runQuerySchema>;
 /** What became of a batch or a file of spans. */
 export interface Receipt {
   accepted: number;
-  refused: number;
+  rejected: number;
   /** Why, for the first few that were refused. */
   causes: string[];
   /** The first few runs that it added to. */

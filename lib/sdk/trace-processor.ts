@@ -1,5 +1,6 @@
 import type { JsonObject } from "../contract/json";
 import { fieldsOf, keeping, projectRecord, type Keeps } from "../contract/projection";
+import { gateUrl, type Address } from "./connection";
 
 const BATCH_SIZE = 512;
 const BATCH_CHARACTERS = 4_000_000;
@@ -7,11 +8,7 @@ const SEND_AFTER_MS = 200;
 const MAX_PAUSE_MS = 30_000;
 const TIMEOUT_MS = 5000;
 
-export interface TraceProcessorOptions {
-  /** By default `COUNTERSIGN_URL`. */
-  url?: string;
-  /** An agent's key. By default `COUNTERSIGN_KEY`. */
-  key?: string;
+export interface TraceProcessorOptions extends Address {
   /** Span fields to send beyond the allow-list, such as `input`. The policy must keep them too. */
   keep?: string[];
   /** How many spans may wait to be sent; 10,000 by default. Past it, new ones are dropped. */
@@ -42,10 +39,9 @@ export class CountersignTraceProcessor {
   #warned = false;
 
   constructor(options: TraceProcessorOptions = {}) {
-    const url = options.url ?? (process.env.COUNTERSIGN_URL || "http://127.0.0.1:3000");
-    const key = options.key ?? process.env.COUNTERSIGN_KEY;
+    const key = (options.key ?? process.env.COUNTERSIGN_KEY)?.trim();
     if (!key) throw new Error("The trace processor needs an agent's key: set COUNTERSIGN_KEY.");
-    this.#endpoint = `${url.replace(/\/+$/, "")}/v1/traces/ingest`;
+    this.#endpoint = `${gateUrl(options.url)}/v1/traces/ingest`;
     this.#key = key;
     this.#keeps = keeping(options.keep ?? []);
     this.#maxQueueSize = options.maxQueueSize ?? 10_000;
@@ -137,8 +133,8 @@ export class CountersignTraceProcessor {
     const text = await response.text();
     if (response.status >= 500 || response.status === 408 || response.status === 429) return false;
     if (response.ok) {
-      const { refused, causes } = fieldsOf(JSON.parse(text));
-      this.#drop(Number(refused ?? 0), JSON.stringify(causes));
+      const { rejected, causes } = fieldsOf(JSON.parse(text));
+      this.#drop(Number(rejected ?? 0), JSON.stringify(causes));
     } else {
       this.#drop(records.length, `the server answered ${response.status}`);
     }

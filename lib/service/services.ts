@@ -8,6 +8,8 @@ import type { Context } from "./context";
 import { createGrants } from "./grants";
 import { deliverNotices } from "./notice-delivery";
 import type { Job } from "./repeat";
+import { startRetention } from "./retention";
+import { createRuns } from "./runs";
 
 export type Services = ReturnType<typeof createServices>;
 
@@ -16,6 +18,7 @@ export function createServices(context: Context) {
   const gate = new Gate(context, standings);
   const checks = new Checks(context, standings, gate);
   const waits = new Waits(context);
+  const actions = new Actions(context, gate, waits);
   return {
     ...context,
     standings,
@@ -23,12 +26,19 @@ export function createServices(context: Context) {
     checks,
     waits,
     sweeper: new Sweeper(context, gate, checks),
-    actions: new Actions(context, gate, waits),
+    actions,
+    runs: createRuns({ ...context, standings, actions }),
     grants: createGrants(context),
   };
 }
 
 /** The background jobs of a server. Commands that only open the store do not start them. */
 export function startJobs(services: Services): Job[] {
-  return [services.sweeper.start(), services.waits.start(), deliverNotices(services)];
+  return [
+    services.sweeper.start(),
+    services.waits.start(),
+    deliverNotices(services),
+    services.runs.start(),
+    startRetention(services),
+  ];
 }

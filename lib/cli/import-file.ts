@@ -1,0 +1,116 @@
+import { readFile, stat } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fieldsOf } from "../contract/projection";
+import { gateUrl } from "../sdk/connection";
+import { readAgentsRecord } from "../traces/agents";
+import { readOtlpSpan } from "../traces/otlp";
+import { readSavedFile, type SavedTraces } from "../traces/saved-file";
+
+const MAX_FILE_MIB = 500;
+const BATCH_RECORDS = 2000;
+const BATCH_CHARACTERS = 8_000_000;
+const TRIES = 30;
+const MAX_LISTED = 10;
+
+const FORMATS = {
+  otlp: {
+    path: "/v1/traces",
+    read: readOtlpSpan,
+    wrap: (list: string) => `{"resourceSpans":[{"scopeSpans":[{"spans":[${list}]}]}]}`,
+  },
+  agents: {
+    path: "/v1/traces/ingest",
+    read: readAgentsRecord,
+    wrap: (list: string) => `{"data":[${list}]}`,
+  },
+};
+
+const count = (n: number, noun: string) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+
+/** Prints progress on standard error and the runs' links on standard output. False if any span was refused. */
+export async function importFile(file: string): Promise<boolean> {
+  const [url, key] = [gateUrl(), process.env.COUNTERSIGN_KEY?.trim()];
+  if (!key) throw new Error("Importing needs an agent's key: set COUNTERSIGN_KEY.");
+  const saved = await load(file);
+  const { spans, traceIds } = survey(saved);
+  const total = saved.otlp.length + saved.agents.length;
+  let [sent, rejected] = [0, 0];
+
+  for (const format of ["otlp", "agents"] as const) {
+    const { path, wrap } = FORMATS[format];
+    for (const batch of batchesOf(saved[format])) {
+      const answer = await post(url + path, key, wrap(batch.join(",")));
+      const { rejectedSpans, errorMessage } = fieldsOf(answer.partialSuccess);
+      const refused = Number(rejectedSpans ?? answer.rejected ?? 0);
+      const causes = [errorMessage ?? answer.causes].flat().join("; ");
+      if (refused > 0) console.error(`Refused ${count(refused, "span")}: ${causes}`);
+      rejected += refused;
+      sent += batch.length;
+      if (total > batch.length) console.error(`${Math.floor((100 * sent) / total)}% sent`);
+    }
+  }
+
+  const runs = count(traceIds.length, "run");
+  console.log(`Imported ${count(Math.max(0, spans - rejected), "span")} in ${runs}.`);
+  for (const id of traceIds.slice(0, MAX_LISTED)) {
+    console.log(`${url}/runs/${encodeURIComponent(id)}`);
+  }
+  return rejected === 0;
+}
+
+async function load(file: string): Promise<SavedTraces> {
+  try {
+    if ((await stat(file)).size > MAX_FILE_MIB * 2 ** 20) {
+      throw new Error(`It is larger than ${MAX_FILE_MIB} MiB; split it.`);
+    }
+    return readSavedFile(await readFile(file));
+  } catch (cause) {
+    throw new Error(`Cannot import ${file}. ${(cause as Error).message}`, { cause });
+  }
+}
+
+function survey(saved: SavedTraces): { spans: number; traceIds: string[] } {
+  const traceIds = new Set<string>();
+  let spans = 0;
+  for (const format of ["otlp", "agents"] as const) {
+    for (const record of saved[format]) {
+      const arrival = FORMATS[format].read(record, () => false);
+      if ("traceId" in arrival) traceIds.add(arrival.traceId);
+      if (!("heading" in arrival)) spans += 1;
+    }
+  }
+  return { spans, traceIds: [...traceIds] };
+}
+
+function* batchesOf(records: unknown[]): Generator<string[]> {
+  let batch: string[] = [];
+  let characters = 0;
+  for (const record of records) {
+    const text = JSON.stringify(record);
+    batch.push(text);
+    characters += text.length;
+    if (batch.length < BATCH_RECORDS && characters < BATCH_CHARACTERS) continue;
+    yield batch;
+    [batch, characters] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+async function post(url: string, key: string, body: string) {
+  const headers = { authorization: `Bearer ${key}`, "content-type": "application/json" };
+  for (let tries = 1; ; tries++) {
+    const response = await fetch(url, { method: "POST", headers, body }).catch((cause: unknown) => {
+      throw new Error(`Countersign cannot be reached at ${url}. Importing again is harmless.`, {
+        cause,
+      });
+    });
+    const isJson = response.headers.get("content-type")?.includes("json");
+    const answer = fieldsOf(isJson ? await response.json() : null);
+    if (response.ok && isJson) return answer;
+    if (response.status !== 503 || tries === TRIES) {
+      const why = answer.message ?? answer.detail ?? "it did not answer as Countersign does.";
+      throw new Error(`${url} answered ${response.status}: ${why as string}`);
+    }
+    await sleep(1000);
+  }
+}

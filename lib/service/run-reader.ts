@@ -1,0 +1,57 @@
+import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { isWrite } from "../contract/impact";
+import type { Policy } from "../policy/policy";
+import type { RunHead } from "../store/run-summaries";
+import { readSpans } from "../store/spans";
+import type { RunRecord, WritePolicy } from "../traces/analysis";
+import type { Heading, Span } from "../traces/span";
+import type { Actions } from "./actions";
+import type { Context } from "./context";
+import type { Standings } from "./standings";
+
+export type RunContext = Context & { standings: Standings; actions: Actions };
+
+interface RunsToRead {
+  traceIds: string[];
+  heads: Map<string, RunHead>;
+  withAttributes?: boolean;
+}
+
+export async function readRuns(
+  { store, actions }: RunContext,
+  { traceIds, heads, withAttributes = false }: RunsToRead,
+): Promise<RunRecord[]> {
+  const records = new Map(traceIds.map((id) => [id, emptyRecord(id, heads.get(id))]));
+  for await (const { traceId, json } of readSpans(store, traceIds, withAttributes)) {
+    const spans = records.get(traceId)?.spans;
+    for (const span of JSON.parse(json) as Span[]) spans?.push(span);
+    if (traceIds.length === 1) await yieldToOthers();
+  }
+  for (const action of await actions.ofRuns(traceIds)) {
+    records.get(action.run?.traceId ?? "")?.actions.push(action);
+  }
+  return [...records.values()];
+}
+
+const emptyRecord = (traceId: string, head: RunHead | undefined): RunRecord => ({
+  traceId,
+  agent: /^agent:(.*)/s.exec(head?.sender ?? "")?.[1] ?? null,
+  heading: JSON.parse(head?.heading ?? "{}") as Heading,
+  seenAt: head?.seenAt ?? null,
+  spans: [],
+  actions: [],
+});
+
+export const isEmpty = ({ seenAt, actions }: RunRecord): boolean =>
+  seenAt === null && actions.length === 0;
+
+export function writePolicyOf(policy: Policy): WritePolicy {
+  const keptFor = policy.retention.actions;
+  return {
+    writes(tool) {
+      const entry = policy.tool(tool);
+      return entry ? isWrite(entry.impact) : false;
+    },
+    actionsKeptSince: keptFor ? Date.now() - keptFor : 0,
+  };
+}

@@ -1,3 +1,4 @@
+import type { PolicyProblem } from "../contract/policy";
 import { CALL_VARIABLES } from "./cel/variables";
 import { compileEntry, withTarget } from "./entry";
 import { readAs } from "./fields";
@@ -7,7 +8,7 @@ import { ruleOn } from "./ruling";
 import { policySchema, type PolicyDocument } from "./schema";
 import { Site } from "./site";
 import { compileTerms } from "./terms";
-import { readYaml, type Path, type PolicyProblem } from "./yaml";
+import { readYaml, type Path } from "./yaml";
 
 const MOST_PROBLEMS = 100;
 

@@ -2,9 +2,10 @@
 import { z } from "zod";
 import { isJsonObject } from "../contract/json";
 import { nameSchema } from "../contract/names";
+import type { PolicyProblem } from "../contract/policy";
 import { readDuration } from "./duration";
 import { nearest } from "./nearest";
-import type { PolicyProblem, YamlReading } from "./yaml";
+import type { YamlReading } from "./yaml";
 
 /** A mapping with known keys. A key with nothing after it counts as left out. */
 export function section<Shape extends z.ZodRawShape>(shape: Shape) {
@@ -114,8 +115,8 @@ function problemsOf(issue: z.core.$ZodIssue, yaml: YamlReading): PolicyProblem[]
     }));
   }
   if (issue.code === "invalid_union") {
-    // The last choice of a union is its full form, and the one to explain.
-    return (issue.errors.at(-1) ?? []).flatMap((inner) =>
+    // A union here is a word or a section: what was written says which was meant.
+    return (issue.errors.at(isJsonObject(issue.input) ? -1 : 0) ?? []).flatMap((inner) =>
       problemsOf({ ...inner, path: [...issue.path, ...inner.path] }, yaml),
     );
   }

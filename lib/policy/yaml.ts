@@ -4,11 +4,7 @@ import { isAlias, isMap, isScalar, LineCounter, parseDocument } from "yaml";
 import type { ParsedNode, YAMLError, YAMLMap, YAMLSeq } from "yaml";
 import { isJsonObject } from "../contract/json";
 import { LIMITS } from "../contract/limits";
-
-export interface PolicyProblem {
-  line: number;
-  message: string;
-}
+import type { PolicyProblem } from "../contract/policy";
 
 export type Path = readonly PropertyKey[];
 

@@ -1,0 +1,46 @@
+import { Command } from "commander";
+
+export const policyCommand = new Command("policy").description("check, test and publish a policy");
+
+policyCommand
+  .command("check")
+  .description("report a policy's errors and warnings, and publish nothing")
+  .argument("<file>")
+  .action(async (file: string) => (await import("./policy/check")).check(file));
+
+policyCommand
+  .command("apply")
+  .description("publish a policy to every agent, unless it is already the active one")
+  .argument("<file>")
+  .action(async (file: string) => (await import("./policy/apply")).apply(file));
+
+policyCommand
+  .command("test")
+  .description("run a file of calls against their expected rulings, with no server")
+  .argument("<file>")
+  .action(async (file: string) => (await import("./policy/test")).test(file));
+
+policyCommand
+  .command("replay")
+  .description("show what a policy would change for the recorded actions, and execute nothing")
+  .argument("<file>")
+  .action(async (file: string) => (await import("./policy/replay")).replay(file));
+
+policyCommand
+  .command("init")
+  .description("print a first policy, drafted from MCP or OpenAI tool definitions")
+  .argument("<paths...>", "JSON files, or folders of them")
+  .option("--agent <name>", "the agent that uses the tools", "agent")
+  .action(async (paths: string[], { agent }: { agent: string }) =>
+    (await import("./policy/draft")).draft(paths, agent),
+  );
+
+export const initCommand = new Command("init")
+  .description(
+    "write and publish a starter countersign.yaml, make a key and print the code to paste",
+  )
+  .requiredOption("--agent <name>", "the agent's name")
+  .requiredOption("--tool <name>", "the first tool to gate")
+  .action(async ({ agent, tool }: { agent: string; tool: string }) =>
+    (await import("./policy/starter")).start(agent, tool),
+  );

@@ -1,0 +1,32 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { compilePolicy } from "../../policy/compile";
+import { readDefinitions, type Definition } from "../../policy/drafts/definitions";
+import { policyForDefinitions } from "../../policy/drafts/first-policy";
+import { readText } from "./files";
+
+export async function draft(paths: string[], agent: string): Promise<void> {
+  const definitions: Definition[] = [];
+  for (const file of paths.flatMap(filesAt)) {
+    const read = readDefinitions(await readText(file));
+    if (!read.ok) throw new Error(`${file}: ${read.cause}`);
+    definitions.push(...read.value);
+  }
+  if (definitions.length === 0)
+    throw new Error(`There is no tool definition in ${paths.join(", ")}.`);
+  process.stdout.write(validDraft(policyForDefinitions(agent, definitions)));
+}
+
+/** A draft is valid unless a name that went into it is not. */
+export function validDraft(source: string): string {
+  const compiled = compilePolicy(source);
+  if (compiled.ok) return source;
+  throw new Error(`Cannot draft a policy with these names: ${compiled.problems[0]?.message}.`);
+}
+
+function filesAt(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  return readdirSync(path)
+    .filter((name) => /^[^.].*\.json$/i.test(name))
+    .map((name) => join(path, name));
+}

@@ -1,0 +1,40 @@
+import { describeChange, type ReplayGroup, type ReplayReport } from "../../contract/policy";
+import { plural } from "../../gate/wording";
+import { replayDraft } from "../../service/policy-replay";
+import { unlessRefused } from "../checked";
+import { withServices } from "../with-services";
+import { readPolicyFile } from "./files";
+
+const LISTED = 10;
+
+export async function replay(file: string): Promise<void> {
+  const { source } = await readPolicyFile(file);
+  await withServices(async (services) => {
+    for await (const message of unlessRefused(await replayDraft(services, source))) {
+      const progress = "report" in message ? "" : `Replayed ${message.done} of ${message.total}`;
+      if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${progress}`);
+      if ("report" in message) console.log(describe(message.report).join("\n"));
+    }
+  });
+}
+
+function describe({ replayed, changes, lapsed }: ReplayReport): string[] {
+  const changed = changes.reduce((sum, { count }) => sum + count, 0);
+  return [
+    `Replayed ${plural(replayed, "action")}: ${changed || "none"} would change.`,
+    ...changes.flatMap((change) => group(describeChange(change), change)),
+    ...(lapsed.count > 0
+      ? group(`${plural(lapsed.count, "standing approval")} would lapse`, lapsed)
+      : []),
+  ];
+}
+
+function group(heading: string, { count, actions }: ReplayGroup): string[] {
+  // Titles hold an agent's text, which must not drive the terminal.
+  const rows = actions
+    .slice(0, LISTED)
+    .map(({ id, title, detail }) =>
+      `  ${id}  ${title}  ${detail}`.replace(/\p{C}/gu, "\uFFFD").trimEnd(),
+    );
+  return ["", `${heading}:`, ...rows, ...(count > LISTED ? [`  and ${count - LISTED} more`] : [])];
+}

@@ -1,0 +1,53 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { starterPolicy } from "../../policy/drafts/first-policy";
+import { createKey } from "../../service/keys";
+import { publishPolicy, readPolicyState } from "../../service/policy-versions";
+import { unlessRefused } from "../checked";
+import { COMMAND_LINE, withServices } from "../with-services";
+import { validDraft } from "./draft";
+
+const FILE = "countersign.yaml";
+
+export async function start(agent: string, tool: string): Promise<void> {
+  const source = validDraft(starterPolicy(agent, tool));
+  const byHand = `Add ${tool} to it, then make a key with: countersign key create --agent ${agent}`;
+  if (existsSync(FILE)) {
+    throw new Error(
+      `${FILE} already exists; publish it with: countersign policy apply ${FILE}\n${byHand}`,
+    );
+  }
+
+  await withServices(async (services) => {
+    const { active } = await readPolicyState(services);
+    if (active) {
+      throw new Error(
+        `This store already has a policy (version ${active.version}), which init will not replace.\n${byHand}`,
+      );
+    }
+    writeFileSync(FILE, source, { flag: "wx" });
+    unlessRefused(await publishPolicy(services, { source, baseVersion: null }, COMMAND_LINE));
+    const { key } = await createKey(services, { kind: "agent", name: agent }, COMMAND_LINE);
+    console.log(instructions(services.publicUrl, key, tool));
+  });
+}
+
+const instructions = (url: string, key: string, tool: string) => `Wrote ${FILE} and published it.
+
+Give the agent these. The key is shown only this once.
+
+  export COUNTERSIGN_URL=${url}
+  export COUNTERSIGN_KEY=${key}
+
+Then wrap the tool:
+
+  import { Countersign } from "countersign/sdk";
+
+  const gate = new Countersign();
+  const guarded = gate.guard(${JSON.stringify(tool)}, async (args) => {
+    // Call your real tool here.
+    return { done: true };
+  });
+
+  console.log(await guarded({ order_id: "A1", amount: 120 }));
+
+If the gate is not running yet, start it here with: countersign serve`;

@@ -1,0 +1,147 @@
+import { z } from "zod";
+import { nameSchema } from "./names";
+import type { Reason, State } from "./states";
+
+/** What is wrong, or worth a second look, on one line of a policy. */
+export interface PolicyProblem {
+  line: number;
+  message: string;
+}
+
+const version = z.int().min(1).max(2_147_483_647);
+
+const baseVersion = version.nullable().optional().meta({
+  description:
+    "The newest version in force when the edit began, or null if there was none. If another has been published since, the answer is 409.",
+});
+
+export const draftSchema = z.strictObject({ source: z.string() });
+export const publicationSchema = draftSchema.extend({ baseVersion });
+export const canarySchema = publicationSchema.extend({
+  agents: z.array(nameSchema).min(1, "choose at least one agent").max(1000),
+});
+export const rollBackSchema = z.strictObject({ version, baseVersion });
+export const canaryEndSchema = z.strictObject({
+  version,
+  decision: z.enum(["promote", "withdraw"]),
+});
+export const versionQuerySchema = z.object({ version: z.coerce.number().pipe(version) });
+
+export type Publication = z.infer<typeof publicationSchema> & { agents?: string[] };
+export type RollBack = z.infer<typeof rollBackSchema>;
+export type CanaryEnd = z.infer<typeof canaryEndSchema>;
+
+export const publishedSchema = z
+  .object({ version: z.int().nullable(), source: z.string() })
+  .meta({ id: "Policy" });
+export type Published = z.infer<typeof publishedSchema>;
+
+// The rest is answered under /api/console/policy.
+
+export interface PolicyVersion {
+  version: number;
+  author: string;
+  createdAt: string;
+}
+
+export interface PolicyState {
+  active: (PolicyVersion & { source: string }) | null;
+  canary: (PolicyVersion & { source: string; agents: string[] }) | null;
+}
+
+export interface PolicyCheck {
+  problems: PolicyProblem[];
+  warnings: PolicyProblem[];
+  /** The agents that the draft names. */
+  agents: string[];
+}
+
+/** The policy with an entry added for a tool, and the line where that starts. */
+export interface DraftEntry {
+  source: string;
+  line: number;
+  calls: number;
+}
+
+/** What becomes of a call, as what it did and what it would do. */
+export const FATES = {
+  runs: { label: "Runs by itself", did: "ran by itself", would: "run by itself" },
+  asks: { label: "Needs a person", did: "needed a person", would: "need a person" },
+  blocked: { label: "Blocked", did: "was blocked", would: "be blocked" },
+  unknown: { label: "Policy unknown", did: "was unknown to policy", would: "be unknown to policy" },
+  exhausted: {
+    label: "Out of budget or time",
+    did: "was out of budget or time",
+    would: "be out of budget or time",
+  },
+  unread: {
+    label: "Target never read",
+    did: "cannot be replayed without its target",
+    would: "depend on a target that was never read",
+  },
+} as const;
+export type Fate = keyof typeof FATES;
+
+export interface ReplayedAction {
+  id: string;
+  title: string;
+  agent: string;
+  /** Where the draft would leave it. */
+  state: State;
+  reason: Reason | null;
+  detail: string;
+}
+
+/** A count, and the newest of the actions that it counts. */
+export interface ReplayGroup {
+  count: number;
+  actions: ReplayedAction[];
+}
+
+export type ReplayChange = ReplayGroup & { from: Fate; to: Fate };
+
+export interface ReplayReport {
+  replayed: number;
+  totals: Record<"before" | "after", Record<Fate, number>>;
+  /** The largest first. */
+  changes: ReplayChange[];
+  /** Waiting actions whose approvals the draft would make void. */
+  lapsed: ReplayGroup;
+}
+
+/** One line of a replay's answer. */
+export type ReplayMessage = { done: number; total: number } | { report: ReplayReport };
+
+/** "41 that needed a person would run by themselves". */
+export function describeChange({ count, from, to }: ReplayChange): string {
+  const sentence = `${count.toLocaleString("en")} that ${FATES[from].did} would ${FATES[to].would}`;
+  if (count === 1) return sentence;
+  return sentence
+    .replace(" was ", " were ")
+    .replace("itself", "themselves")
+    .replace(" its ", " their ");
+}
+
+export interface ToolAsking {
+  tool: string;
+  calls: number;
+  asked: number;
+  approved: number;
+  rejected: number;
+  /** The mean time from asking to the decision, in milliseconds. */
+  meanWait: number | null;
+}
+
+export interface BudgetUse {
+  tool: string;
+  /** The value of the budget's `by`, as JSON text. */
+  by: string | null;
+  used: number;
+  max: number;
+  resetsAt: string;
+}
+
+export interface PolicyUse {
+  tools: ToolAsking[];
+  budgets: BudgetUse[];
+}

@@ -1,0 +1,90 @@
+import {
+  FATES,
+  type Fate,
+  type ReplayChange,
+  type ReplayGroup,
+  type ReplayReport,
+} from "../../contract/policy";
+import { isOpen, isWaiting } from "../../contract/states";
+import type { Action } from "../action";
+import { admit } from "../admission";
+import type { Standing } from "../facts";
+import { Step } from "../step";
+import { Ledger, LedgerMoment } from "./ledger";
+import { Simulation, type Played } from "./simulation";
+
+const MOST_LISTED = 100;
+
+type Side = "before" | "after";
+export type Sides = Record<Side, (agent: string) => Standing>;
+
+const noFates = () =>
+  Object.fromEntries(Object.keys(FATES).map((fate) => [fate, 0])) as Record<Fate, number>;
+
+/**
+ * Plays recorded actions under two policies and gathers the differences. Playing both keeps
+ * whatever earlier versions decided from being laid at the draft's door.
+ */
+export class Replay {
+  private readonly simulations: Record<Side, Simulation>;
+  private readonly totals = { before: noFates(), after: noFates() };
+  private readonly changes = new Map<string, ReplayChange>();
+  private readonly lapsed: ReplayGroup = { count: 0, actions: [] };
+  private replayed = 0;
+
+  /** Every action draws on budgets and makes twins, but only the `counted` ones are reported. */
+  constructor(
+    private readonly sides: Sides,
+    private readonly now: number,
+    private readonly counted: (action: Action) => boolean = () => true,
+  ) {
+    this.simulations = { before: new Simulation(sides.before), after: new Simulation(sides.after) };
+  }
+
+  play(recorded: Action): void {
+    const counted = this.counted(recorded);
+    const results: Partial<Record<Side, Played>> = {};
+    for (const side of ["before", "after"] as const) {
+      this.simulations[side].play(recorded, (played) => {
+        results[side] = played;
+        if (counted && results.before && results.after) this.compare(results.before, results.after);
+      });
+    }
+    if (counted && isWaiting(recorded.state) && recorded.reviews.length > 0)
+      this.checkReviews(recorded);
+  }
+
+  finish(): ReplayReport {
+    for (const simulation of Object.values(this.simulations)) simulation.advanceTo(Infinity);
+    const changes = [...this.changes.values()].sort((a, b) => b.count - a.count);
+    return { replayed: this.replayed, totals: this.totals, changes, lapsed: this.lapsed };
+  }
+
+  private compare({ fate: from }: Played, { fate: to, action }: Played): void {
+    this.replayed++;
+    this.totals.before[from]++;
+    this.totals.after[to]++;
+    if (from === to) return;
+    const change = this.changes.get(`${from} ${to}`) ?? { from, to, count: 0, actions: [] };
+    this.changes.set(`${from} ${to}`, change);
+    list(change, action);
+  }
+
+  private checkReviews(waiting: Action): void {
+    const admitted = (side: Side) => {
+      const facts = this.sides[side](waiting.envelope.agent);
+      const step = new Step(new LedgerMoment(new Ledger(), facts, this.now), waiting);
+      admit(step);
+      return step.action;
+    };
+    const standing = ({ state, reviews }: Action) => (isOpen(state) ? reviews.length : 0);
+    const after = admitted("after");
+    if (standing(after) < standing(admitted("before"))) list(this.lapsed, after);
+  }
+}
+
+function list(group: ReplayGroup, { id, title, envelope, state, reason, detail }: Action): void {
+  group.count++;
+  group.actions.unshift({ id, title, agent: envelope.agent, state, reason, detail });
+  if (group.actions.length > MOST_LISTED) group.actions.pop();
+}

@@ -1,0 +1,137 @@
+// Sends recorded proposals through the gate's own admission under another policy. People and
+// destinations answer as they did; where they were never asked, they approve and it takes effect.
+import { isWrite } from "../../contract/impact";
+import type { Fate } from "../../contract/policy";
+import { isOpen } from "../../contract/states";
+import { budgetHeld, deadlineOf, type Action } from "../action";
+import { admit } from "../admission";
+import { grantIfReady } from "../commands/claim";
+import { propose, type Propose } from "../commands/propose";
+import { personNeeded } from "../controls/authority";
+import type { Standing } from "../facts";
+import { Step } from "../step";
+import { Ledger, LedgerMoment } from "./ledger";
+import { Schedule } from "./schedule";
+
+export interface Played {
+  fate: Fate;
+  /** As admission left it, before any attempt. */
+  action: Action;
+}
+
+const CLAIM = "replay";
+
+export class Simulation {
+  private readonly ledger = new Ledger();
+  private readonly schedule = new Schedule();
+
+  constructor(private readonly standingOf: (agent: string) => Standing) {}
+
+  /** Actions must come in the order of their proposal. `settled` may be called during a later one. */
+  play(recorded: Action, settled: (played: Played) => void): void {
+    this.advanceTo(recorded.createdAt);
+    const moment = this.momentOf(recorded, recorded.createdAt);
+    const { action } = propose(moment, proposalOf(recorded));
+    const fate = moment.question ? "unread" : fateOf(action);
+    this.ledger.note(action);
+
+    const grantAt = fate === "runs" || fate === "asks" ? grantTime(recorded, fate) : null;
+    if (grantAt === null) {
+      if (isOpen(action.state)) this.leaveWaiting(action, recorded);
+      return settled({ fate, action });
+    }
+    this.schedule.add(grantAt, () => {
+      const stopped = this.grant(action, recorded, grantAt);
+      settled(stopped ? { fate: fateOf(stopped), action: stopped } : { fate, action });
+    });
+  }
+
+  advanceTo(now: number): void {
+    this.schedule.runUntil(now);
+    this.ledger.forgetBefore(now);
+  }
+
+  private momentOf({ envelope, target }: Action, now: number): LedgerMoment {
+    const standing = this.standingOf(envelope.agent);
+    return new LedgerMoment(this.ledger, target ? { ...standing, target } : standing, now);
+  }
+
+  /** It waits until it was rejected or cancelled, or else until its deadline. */
+  private leaveWaiting(action: Action, { state, since, rejection }: Action): void {
+    const rejected = rejection && action.state === "awaiting_approval";
+    const ended: Action =
+      rejected || state === "cancelled"
+        ? { ...action, state, since, rejection }
+        : { ...action, state: "exhausted", since: deadlineOf(action) };
+    this.schedule.add(ended.since, () => this.ledger.note(ended));
+  }
+
+  /** Returns the action if admission stops it after all, as a budget that has run out meanwhile does. */
+  private grant(action: Action, recorded: Action, now: number): Action | null {
+    const approved = action.state === "awaiting_approval";
+    const step = new Step(
+      this.momentOf(recorded, now),
+      approved ? { ...action, approvedAt: now, everApproved: true } : action,
+    );
+    grantIfReady(step, admit(step), CLAIM);
+    const granted = step.action;
+    if (granted.attempts.length === 0) {
+      this.ledger.note(granted);
+      return granted;
+    }
+
+    this.draw(granted, budgetHeld(granted));
+    const ended = endingOf(granted, recorded, now);
+    if (isOpen(ended.state)) return null;
+    this.schedule.add(ended.since, () => {
+      this.ledger.note(ended);
+      this.draw(ended, budgetHeld(ended) - budgetHeld(granted));
+    });
+    return null;
+  }
+
+  private draw({ envelope: { agent, tool }, reservation }: Action, amount: number): void {
+    const budget = reservation && this.standingOf(agent).policy.tool(tool)?.limits.budget;
+    if (!budget) return;
+    const { split, start } = reservation;
+    this.ledger.spend({ tool, split, from: start - (start % budget.per) }, amount);
+  }
+}
+
+function proposalOf({ id, key, fingerprint, envelope, requestedDeadline }: Action): Propose {
+  const { agent, tool, args, onBehalfOf } = envelope;
+  const deadline = requestedDeadline === null ? null : new Date(requestedDeadline).toISOString();
+  return {
+    type: "propose",
+    id,
+    agent,
+    fingerprint,
+    proposal: { key, tool, args, onBehalfOf, deadline },
+  };
+}
+
+function fateOf({ state }: Action): Fate {
+  if (state === "awaiting_approval") return "asks";
+  if (state === "policy_unknown") return "unknown";
+  return state === "blocked" || state === "exhausted" ? state : "runs";
+}
+
+/** When its first attempt would be granted. Null if the record shows that nobody would take it that far. */
+function grantTime(recorded: Action, fate: "runs" | "asks"): number | null {
+  const { attempts, createdAt, since, state, reason } = recorded;
+  const wasAsked = personNeeded(recorded) !== null;
+  if (fate === "runs" && wasAsked) return createdAt;
+  if (attempts[0]) return attempts[0].grantedAt;
+  if (recorded.rejection) return fate === "asks" ? null : createdAt;
+  const stoppedByPolicy = !recorded.ruled.permitted || state === "blocked" || reason === "budget";
+  if (!stoppedByPolicy) return null;
+  return fate === "asks" && reason === "budget" ? since : createdAt;
+}
+
+/** It ends as it did, as long after its grant. */
+function endingOf(granted: Action, recorded: Action, now: number): Action {
+  const { attempts, state, reason, since, envelope } = recorded;
+  if (!attempts[0] || !isWrite(envelope.impact))
+    return { ...granted, state: "completed", since: now };
+  return { ...granted, attempts, state, reason, since: now + since - attempts[0].grantedAt };
+}

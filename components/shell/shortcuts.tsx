@@ -13,6 +13,8 @@ const SHORTCUTS = [
   [["e"], "Amend the arguments"],
   [["b"], "Review similar actions together"],
   [["x", "*"], "Select the row, select all"],
+  [["←", "→"], "Collapse and expand a span"],
+  [["+", "-", "z", "0"], "Zoom a run in, out, to the span, and back"],
   [["/"], "Search"],
   [["1", "…", "9"], "Go to a page, in the order of the menu"],
   [["Esc"], "Close a dialog"],

@@ -35,7 +35,7 @@ async function request<T>(method: string, path: string, body?: unknown): Promise
     method,
     ...(body !== undefined && {
       headers: { "content-type": "application/json" },
-      body: JSON.stringify(body),
+      body: body instanceof Blob ? body : JSON.stringify(body),
     }),
   }).catch(() => {
     throw new ApiError("The server did not answer. Check your connection and try again.", 0);

@@ -1,0 +1,38 @@
+import { generateText, stepCountIs, tool, type ModelMessage } from "ai";
+import { MockLanguageModelV3 } from "ai/test";
+import { Countersign } from "../../../lib/sdk";
+import { guardTools } from "../../../lib/sdk/adapters/ai";
+import { orderSchema, PAUSED, refundAt, type Driver } from "./driver";
+
+/** It calls the tool under one id this many times, then repeats what it was last told. */
+export const modelCalling = (toolName: string, args: object, times = 1) =>
+  new MockLanguageModelV3({
+    async doGenerate({ prompt }) {
+      const results = prompt.flatMap(({ role, content }) => (role === "tool" ? content : []));
+      const done = results.length >= times;
+      return {
+        content: done
+          ? [{ type: "text", text: results.at(-1).output.value }]
+          : [{ type: "tool-call", toolCallId: "call_1", toolName, input: JSON.stringify(args) }],
+        finishReason: { unified: done ? "stop" : "tool-calls" },
+        usage: { inputTokens: {}, outputTokens: {} },
+        warnings: [],
+      };
+    },
+  });
+
+export const aiSdk: Driver = async ({ address, destination, order }) => {
+  const issue_refund = tool({ inputSchema: orderSchema, execute: refundAt(destination) });
+  const tools = guardTools(new Countersign(address), { issue_refund }, { pause: true });
+  const agent = { model: modelCalling("issue_refund", order), tools, stopWhen: stepCountIs(3) };
+  const asked: ModelMessage = { role: "user", content: "Refund it" };
+  const first = await generateText({ ...agent, messages: [asked] });
+  const content = first.content
+    .filter((part) => part.type === "tool-approval-request")
+    .map(({ approvalId }) => ({ type: "tool-approval-response", approvalId, approved: true }));
+  const saved = JSON.stringify([asked, ...first.response.messages, { role: "tool", content }]);
+  return {
+    heard: content.length > 0 ? PAUSED : first.text,
+    resume: async () => (await generateText({ ...agent, messages: JSON.parse(saved) })).text,
+  };
+};

@@ -1,0 +1,32 @@
+// Plays Claude Code's part: it asks the hook, runs the tool unless it is blocked, and tells the hook.
+import { randomUUID } from "node:crypto";
+import { runCli } from "../../support/processes";
+import { envOf, refundAt, type Driver, type Setting } from "./driver";
+
+export async function hook(address: Setting["address"], event: object) {
+  const stdin = JSON.stringify({ session_id: "session-1", cwd: "/", ...event });
+  const { code, stdout, stderr } = await runCli(["hook", "--wait", "0s"], {
+    stdin,
+    env: envOf(address),
+  });
+  return { code, stderr, ...(code === 0 && JSON.parse(stdout).hookSpecificOutput) };
+}
+
+export const claudeCode: Driver = async ({ address, destination, order }) => {
+  async function resume() {
+    const call = { tool_name: "issue_refund", tool_input: order, tool_use_id: randomUUID() };
+    const before = await hook(address, { ...call, hook_event_name: "PreToolUse" });
+    if (before.code === 2) return before.stderr;
+    if (before.permissionDecision === "deny") return before.permissionDecisionReason;
+    const tool_input = before.updatedInput ?? order;
+    const tool_response = await refundAt(destination)(tool_input);
+    const after = await hook(address, {
+      ...call,
+      tool_input,
+      tool_response,
+      hook_event_name: "PostToolUse",
+    });
+    return `${tool_response} ${after.additionalContext ?? ""}`;
+  }
+  return { heard: await resume(), resume };
+};

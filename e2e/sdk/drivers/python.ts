@@ -1,0 +1,17 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { packagePath } from "../../../lib/store/package-path";
+import { envOf, type Driver, type Setting } from "./driver";
+
+export async function runPython(address: Setting["address"], ...args: string[]): Promise<string> {
+  const env = { ...process.env, ...envOf(address), PYTHONPATH: packagePath("public") };
+  return (await promisify(execFile)("python3", ["-B", ...args], { env })).stdout;
+}
+
+export const python =
+  (kind: "plain" | "async"): Driver =>
+  async ({ address, destination, order }) => {
+    const agent = `${import.meta.dirname}/../programs/agent.py`;
+    const resume = () => runPython(address, agent, kind, destination, order.order_id);
+    return { heard: await resume(), resume };
+  };

@@ -1,0 +1,31 @@
+import asyncio
+import json
+import sys
+from urllib.request import ProxyHandler, Request, build_opener
+
+from countersign import GateError, current_attempt, guard, options
+
+kind, destination, order = sys.argv[1:]
+
+
+def refund(order_id, amount):
+    assert current_attempt().idempotency_key.startswith("act_")
+    body = json.dumps({"order_id": order_id, "amount": amount}).encode()
+    request = Request(f"{destination}/orders/{order_id}", body, method="PUT")
+    build_opener(ProxyHandler({})).open(request).close()
+    return f"REFUNDED {amount}"
+
+
+@guard("issue_refund")
+async def refund_async(order_id, amount):
+    return await asyncio.to_thread(refund, order_id, amount)
+
+
+try:
+    with options(key=order, wait=0):
+        if kind == "async":
+            print(asyncio.run(refund_async(order, amount=120)))
+        else:
+            print(guard("issue_refund")(refund)(order, 120))
+except GateError as error:
+    print(error)

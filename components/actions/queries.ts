@@ -16,6 +16,7 @@ import type {
 } from "@/lib/contract/console";
 import type { JsonObject } from "@/lib/contract/json";
 import { LIMITS } from "@/lib/contract/limits";
+import { isWaiting } from "@/lib/contract/states";
 
 export type ActionFilter = Partial<
   Record<"q" | "state" | "reason" | "agent" | "tool" | "traceId", string>
@@ -74,6 +75,9 @@ export const useActionDetail = (id: string) =>
     queryKey: ["actions", "detail", id],
     queryFn: () => api.get<ActionDetail>(`/api/console/actions/${encodeURIComponent(id)}`),
     meta: { also: ["settings", "policy", "halts"] },
+    // The stream does not announce that the agent is still there.
+    refetchInterval: ({ state }) =>
+      state.data && isWaiting(state.data.action.state) ? 10_000 : false,
     gcTime: 0,
   });
 

@@ -7,7 +7,7 @@ import { usePerson } from "@/components/ui/person";
 import { SafeText } from "@/components/ui/safe-text";
 import { Time } from "@/components/ui/time";
 import { TONES, type Tone } from "@/components/ui/tone";
-import { hasRole } from "@/lib/contract/roles";
+
 import { LiftHalt, scopeOf } from "./halt";
 import { useCounts, useHalts } from "./queries";
 import type { Connection } from "./use-live";
@@ -52,7 +52,7 @@ export function Banners({ connection }: { connection: Connection }) {
           key={halt.id}
           tone="stopped"
           icon={OctagonPause}
-          action={hasRole(role, "reviewer") && <LiftHalt halt={halt} />}
+          action={role === "admin" && <LiftHalt halt={halt} />}
         >
           <strong className="font-semibold">
             <SafeText text={scopeOf(halt)} /> is halted.

@@ -50,7 +50,7 @@ function HaltDialog({ onClose }: { onClose: () => void }) {
       onSubmit={() => halt.mutate(request, { onSuccess: onClose })}
     >
       <p className="text-muted">
-        No attempt is granted until the halt is lifted. Attempts already running go on, and
+        No attempt is granted until an admin lifts the halt. Attempts already running go on, and
         deadlines still pass.
       </p>
       <Tabs label="What to halt" tabs={SCOPES} value={scope} onChange={setScope} />

@@ -29,8 +29,14 @@ export function Dialog({ title, onClose, wide, locked, children }: DialogProps) 
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
+    // On a phone, a focused field raises the keyboard over what is there to be read.
+    const field = matchMedia("(pointer: coarse)").matches
+      ? "[type=submit]"
+      : "input, textarea, select";
     const find = (selector: string) => dialog?.querySelector<HTMLElement>(selector);
-    (find("[data-autofocus]") ?? find("input, textarea, select") ?? find("[type=submit]"))?.focus();
+    (find("[data-autofocus]") ?? find(field) ?? find("[type=submit]"))?.focus({
+      preventScroll: true,
+    });
     return () => dialog?.close();
   }, []);
 

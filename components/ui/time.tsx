@@ -24,11 +24,12 @@ const EXACT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyl
 
 const WORDINGS = {
   relative: relativeTime,
+  due: (at: number, now: number) => (at > now ? `in ${roughDuration(at - now)}` : "now"),
   elapsed: (at: number, now: number) => roughDuration(now - at),
   left: (at: number, now: number) => (at > now ? `${roughDuration(at - now)} left` : "due now"),
 };
 
-/** "5m ago" or "in 5m"; as `elapsed`, "5m"; as `left`, "5m left". Exact on hover. */
+/** "5m ago" or "in 5m"; as `elapsed`, "5m"; as `left`, "5m left"; as `due`, "in 5m" or "now". Exact on hover. */
 export function Time({ at, as = "relative" }: { at: string; as?: keyof typeof WORDINGS }) {
   const time = Date.parse(at);
   const text = useClock((now) => WORDINGS[as](time, now));

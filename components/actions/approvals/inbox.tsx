@@ -30,6 +30,7 @@ export function Inbox({ mine, onMine, onBatch }: InboxProps) {
   const pages = useApprovals({ mine });
   const [selected, select] = useQueryState("id");
   const [last, setLast] = useState<{ id: string; move: PlainMove } | null>(null);
+  const isBare = !selected && pages.data?.length === 0;
   const cursor = useRef<InboxCursor>(null);
   const empty = (
     <EmptyQueue>{mine ? "Nothing needs your decision." : "Nothing needs a decision."}</EmptyQueue>
@@ -45,7 +46,8 @@ export function Inbox({ mine, onMine, onBatch }: InboxProps) {
     <div className="flex h-full">
       <div
         className={clsx(
-          "flex w-full shrink-0 flex-col bg-surface lg:w-80 lg:border-r xl:w-88",
+          "flex w-full shrink-0 flex-col bg-surface",
+          !isBare && "lg:w-80 lg:border-r xl:w-88",
           selected && "max-lg:hidden",
         )}
       >
@@ -73,7 +75,7 @@ export function Inbox({ mine, onMine, onBatch }: InboxProps) {
         tabIndex={0}
         className={clsx(
           "relative min-w-0 flex-1 overflow-y-auto -outline-offset-2",
-          !selected && "max-lg:hidden",
+          !selected && "hidden",
         )}
       >
         {selected && (

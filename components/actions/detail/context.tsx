@@ -10,12 +10,12 @@ import { STATES } from "@/lib/contract/states";
 
 const HEADING = "mb-0.5 text-xs font-medium text-muted";
 
-export function Context({ detail: { context } }: { detail: ActionDetail }) {
+export function Context({ detail: { action, context } }: { detail: ActionDetail }) {
   const { askedBecause, budget, twins, sameResource, sameTool } = context;
   return (
     <Section title="Context">
       <div className="flex flex-col gap-3">
-        {askedBecause && (
+        {askedBecause && askedBecause !== action.detail && (
           <div>
             <h3 className={HEADING}>Why a person is asked</h3>
             <p className="wrap-anywhere">

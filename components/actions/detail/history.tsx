@@ -7,6 +7,17 @@ import { Time } from "@/components/ui/time";
 import type { ActionView, EventView } from "@/lib/contract/action";
 import { LongText, Portion } from "../values/portion";
 
+/** Newest first, with a run of identical events, such as rechecks, as one line. */
+function linesOf(events: EventView[]) {
+  const lines: (EventView & { times: number })[] = [];
+  for (const event of events.toReversed()) {
+    const last = lines.at(-1);
+    if (last?.text === event.text && last.actor === event.actor) last.times++;
+    else lines.push({ ...event, times: 1 });
+  }
+  return lines;
+}
+
 export function History({
   action: { run, policyVersion },
   events,
@@ -29,10 +40,10 @@ export function History({
       description={policyVersion !== null && `Policy version ${policyVersion}`}
       actions={runLink}
     >
-      <Portion items={events.toReversed()} noun="event" first={12}>
+      <Portion items={linesOf(events)} noun="event" first={12}>
         {(shown) => (
           <ol className="ml-1">
-            {shown.map(({ seq, text, actor, at }) => (
+            {shown.map(({ seq, text, actor, at, times }) => (
               <li
                 key={seq}
                 className="relative border-l pb-3 pl-4 last:border-transparent last:pb-0"
@@ -44,6 +55,7 @@ export function History({
                 <p className="text-xs text-muted wrap-anywhere">
                   <SafeText text={actor.replace(/^person:/, "").replace(":", " ")} /> ·{" "}
                   <Time at={at} />
+                  {times > 1 && ` · ${times} times`}
                 </p>
               </li>
             ))}

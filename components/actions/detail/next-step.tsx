@@ -11,8 +11,9 @@ import { Time, useClock } from "@/components/ui/time";
 import { STATE_TONES, TONES } from "@/components/ui/tone";
 import type { ActionView, Next } from "@/lib/contract/action";
 import type { ActionDetail } from "@/lib/contract/console";
-import { LIMITS } from "@/lib/contract/limits";
+
 import { isWaiting } from "@/lib/contract/states";
+import { LongText } from "../values/portion";
 
 const MOVERS: Record<Next["who"], string> = {
   reviewer: "a reviewer",
@@ -22,8 +23,8 @@ const MOVERS: Record<Next["who"], string> = {
   gate: "the gate",
 };
 
-/** A waiting agent asks again after each long poll, so longer silence means that it has left. */
-const SILENCE_MS = (LIMITS.waitSeconds + 15) * 1000;
+/** The gate notes a waiting agent every 5 s and the page asks every 10 s, so longer means it has left. */
+const SILENCE_MS = 25_000;
 
 export function NextStep({ detail, children }: { detail: ActionDetail; children: ReactNode }) {
   const { action, investigation, undo } = detail;
@@ -46,14 +47,9 @@ export function NextStep({ detail, children }: { detail: ActionDetail; children:
             <Timing action={action} />
           </p>
         </div>
-        {[...texts].map(
-          (text) =>
-            text && (
-              <p key={text}>
-                <SafeText text={text} />
-              </p>
-            ),
-        )}
+        <p>
+          <LongText text={[...texts].join(" ")} />
+        </p>
         {isWaiting(action.state) && !action.undoOf && <AgentPresence seenAt={action.agentSeenAt} />}
       </div>
       {investigation.missing && (
@@ -114,7 +110,7 @@ function Timing({ action: { next, since, state, envelope } }: { action: ActionVi
       {next.by && !(isWaiting(state) && next.by === envelope.deadline) && (
         <>
           {" "}
-          · the gate acts <Time at={next.by} />
+          · the gate acts <Time at={next.by} as="due" />
         </>
       )}
     </>
@@ -123,13 +119,16 @@ function Timing({ action: { next, since, state, envelope } }: { action: ActionVi
 
 function AgentPresence({ seenAt }: { seenAt: string | null }) {
   const isThere = useClock((now) => seenAt !== null && now - Date.parse(seenAt) < SILENCE_MS);
-  if (seenAt === null)
-    return <p className="text-muted">The agent is not waiting. It can resume later.</p>;
+  if (isThere) return <p className="text-muted">The agent is still waiting.</p>;
   return (
     <p className="text-muted">
-      {isThere ? "The agent is still waiting" : "The agent has stopped waiting, but can resume"}{" "}
-      (last seen <Time at={seenAt} />
-      ).
+      The agent is not waiting, but can resume.
+      {seenAt && (
+        <>
+          {" "}
+          It was last seen <Time at={seenAt} />.
+        </>
+      )}
     </p>
   );
 }
@@ -137,6 +136,7 @@ function AgentPresence({ seenAt }: { seenAt: string | null }) {
 function Quorum({ detail: { action, reviews } }: { detail: ActionDetail }) {
   if (!action.approval || !isWaiting(action.state)) return null;
   const { approvals, quorum, reviewers, validUntil } = action.approval;
+  if (quorum === 1 && approvals === 0) return null;
   return (
     <div className="flex flex-col gap-1">
       <p className="flex flex-wrap items-center gap-x-2">

@@ -59,7 +59,7 @@ export function OutcomeChart({ hours }: { hours: Hour[] }) {
               {SERIES.filter(({ tone }) => countOf(hour, tone) > 0).map(({ tone }) => (
                 <span
                   key={tone}
-                  className={clsx("min-h-0.5 opacity-85 last:rounded-t-sm", TONES[tone].fill)}
+                  className={clsx("min-h-0.5 last:rounded-t-sm", TONES[tone].fill)}
                   style={{ height: `${(100 * countOf(hour, tone)) / peak}%` }}
                 />
               ))}

@@ -47,7 +47,7 @@ export function ActionRows({ actions, note, trailing, leading, grows, empty }: A
               href={`/actions/${action.id}`}
               className="flex min-w-0 flex-1 scroll-my-16 flex-wrap items-center gap-x-4 gap-y-1 px-3 py-2 -outline-offset-2"
             >
-              <span className="min-w-0 flex-1 basis-44">
+              <span className="min-w-0 flex-1 basis-60">
                 <span
                   className={clsx("block truncate font-medium", gone && "text-muted line-through")}
                 >

@@ -27,7 +27,7 @@ function Bar({ tool, judged, disagreed }: ToolAgreement) {
       </p>
       <div aria-hidden className="mt-1 h-1.5 overflow-hidden rounded-full bg-line">
         {disagreed > 0 && (
-          <div className="h-full min-w-1 bg-doubt" style={{ width: `${share * 100}%` }} />
+          <div className="h-full min-w-1 bg-doubt-fill" style={{ width: `${share * 100}%` }} />
         )}
       </div>
     </li>

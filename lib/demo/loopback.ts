@@ -1,0 +1,21 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+
+interface App {
+  fetch(request: Request): Response | Promise<Response>;
+}
+
+/** Serves an app on a free port of this machine. */
+export async function serveOnLoopback(app: App) {
+  const server = createServer(getRequestListener((request) => app.fetch(request)));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    async close(): Promise<void> {
+      server.close().closeAllConnections();
+      await once(server, "close");
+    },
+  };
+}

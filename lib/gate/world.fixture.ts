@@ -1,0 +1,174 @@
+// The gate with its facts held in memory, and a clock that moves only when told to.
+import { compilePolicy } from "../policy/compile";
+import { budgetHeld, latestAttempt, liveAttempt } from "./action";
+import { decide } from "./decide";
+import { fingerprintOf } from "./revision";
+import { twinship } from "./twins";
+
+const person = (name, groups, role = "reviewer") => ({
+  id: name,
+  email: `${name}@example.com`,
+  name,
+  role,
+  groups,
+});
+export const first = person("first", ["finance"]);
+export const second = person("second", ["finance"]);
+export const manager = person("manager", ["managers"]);
+export const admin = person("admin", [], "admin");
+
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+
+/** A policy whose one tool is a refund. JSON is YAML, so overrides need no templating. */
+export function refundPolicy(overrides = {}, agent = {}) {
+  const issue_refund = {
+    impact: "financial",
+    resource: "orders/${args.order_id}",
+    approval: { reviewers: ["finance"] },
+    verify: {
+      http: { url: "http://127.0.0.1/refunds/${action.id}" },
+      expect: ["evidence.body.amount == args.amount"],
+    },
+    ...overrides,
+  };
+  return JSON.stringify({
+    version: 1,
+    agents: { support: { tools: ["*"], ...agent } },
+    tools: { issue_refund, reverse_refund: { impact: "reversible", verify: "none" } },
+  });
+}
+
+export class World {
+  now = Date.parse("2026-01-05T10:00:00Z");
+  policies = [];
+  halts = [];
+  people = [first, second, manager, admin];
+  actions = new Map();
+  events = new Map();
+  /** What a target's URL answers. */
+  target = { status: 200, text: "{}" };
+  private claims = 0;
+
+  constructor(policy = refundPolicy()) {
+    this.publish(policy);
+  }
+
+  publish(source) {
+    const compiled = compilePolicy(source);
+    if (!compiled.ok) throw new Error(JSON.stringify(compiled.problems));
+    this.policies.push(compiled.policy);
+  }
+
+  get standing() {
+    const { policies, halts, people } = this;
+    const policyAt = (version) => policies[version - 1];
+    return { policy: policies.at(-1), policyVersion: policies.length, policyAt, halts, people };
+  }
+
+  /** Decides a command, answering the gate's questions as the store would. */
+  run(id, command) {
+    const facts = this.standing;
+    for (;;) {
+      const decision = decide(this.actions.get(id) ?? null, command, facts, this.now);
+      if ("question" in decision) {
+        facts[decision.question.fact] = this.answer(decision.question);
+        continue;
+      }
+      const action = JSON.parse(JSON.stringify(decision.action));
+      this.actions.set(id, action);
+      this.events.set(id, [...(this.events.get(id) ?? []), ...decision.events]);
+      if (action.undoOf) this.run(action.undoOf, { type: "follow_undo", undo: action });
+      return { ...action, refused: decision.refusal?.refused };
+    }
+  }
+
+  private answer(question) {
+    const all = [...this.actions.values()];
+    switch (question.fact) {
+      case "twin": {
+        const twins = all
+          .filter(
+            ({ id, fingerprint }) => fingerprint === question.fingerprint && id !== question.except,
+          )
+          .map(twinship)
+          .flatMap((found) => (found && found.until > this.now ? [found.twin] : []));
+        return twins.find(({ as }) => as === "rejected") ?? twins[0] ?? null;
+      }
+      case "spent":
+        return all
+          .filter(({ reservation }) => reservation?.start >= question.from)
+          .reduce((sum, action) => sum + budgetHeld(action), 0);
+      case "live":
+        return all.filter(liveAttempt).length;
+      case "supersededBy": {
+        const later = all.find((other) => {
+          const attempt = latestAttempt(other);
+          return attempt?.subject === question.subject && attempt.grantedAt > question.grantedAt;
+        });
+        return later?.id ?? null;
+      }
+      case "target":
+        return { url: question.url, reading: { ...this.target, observedAt: this.now } };
+    }
+  }
+
+  propose(args = { order_id: "A1", amount: 120 }, extra = {}, undo = undefined) {
+    const id = `act_${this.actions.size + 1}`;
+    const proposal = { key: id, tool: "issue_refund", args, ...extra };
+    const fingerprint = fingerprintOf({ agent: "support", ...proposal });
+    return this.run(id, { type: "propose", id, agent: "support", proposal, fingerprint, undo });
+  }
+
+  review(id, by = first, decision = "approve") {
+    const { digest } = this.actions.get(id);
+    return this.run(id, { type: "review", person: by, review: { digest, decision } });
+  }
+
+  amend(id, args, by = first) {
+    const { digest } = this.actions.get(id);
+    return this.run(id, {
+      type: "amend",
+      person: by,
+      amendment: { digest, args, comment: "less" },
+    });
+  }
+
+  claim(id, claimId = `claim_${++this.claims}`) {
+    const { tool, args } = this.actions.get(id).envelope;
+    return this.run(id, { type: "claim", claim: { claimId, tool, args } });
+  }
+
+  report(id, outcome, extra = {}, attempt = this.actions.get(id).attempts.length) {
+    return this.run(id, { type: "report", attempt, report: { outcome, ...extra } });
+  }
+
+  readBack(id, status, body = {}) {
+    const { envelope, attempts } = this.actions.get(id);
+    const text = typeof body === "string" ? body : JSON.stringify(body);
+    const reading = { status, text, observedAt: this.now };
+    const readBack = { revision: envelope.revision, attempt: attempts.length, reading };
+    return this.run(id, { type: "read_back", readBack });
+  }
+
+  resolve(id, reason, retry = false, attempts = this.actions.get(id).attempts.length) {
+    return this.run(id, {
+      type: "resolve",
+      person: first,
+      resolution: { attempts, reason, retry, comment: "looked" },
+    });
+  }
+
+  after(ms, id) {
+    this.now += ms;
+    return this.run(id, { type: "tick" });
+  }
+
+  /** Proposes, approves and claims, and returns the id. */
+  running(args = undefined) {
+    const { id } = this.propose(args);
+    this.review(id);
+    this.claim(id);
+    return id;
+  }
+}

@@ -1,0 +1,107 @@
+import { clsx } from "clsx";
+import { parseAsInteger, useQueryState } from "nuqs";
+import { useState } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Loaded, NothingYet } from "@/components/ui/empty";
+import { Section } from "@/components/ui/page";
+import { usePerson } from "@/components/ui/person";
+import { Time } from "@/components/ui/time";
+import type { PolicyState } from "@/lib/contract/policy";
+import { Difference } from "./difference";
+import { useSource, useVersions } from "./queries";
+import { RollBackDialog } from "./roll-back-dialog";
+
+export function History({ state }: { state: PolicyState }) {
+  const versions = useVersions();
+  const [picked, pick] = useQueryState("version", parseAsInteger);
+  const selected = picked ?? versions.data?.pages[0]?.items[0]?.version;
+
+  return (
+    <Loaded query={versions}>
+      {({ pages }) =>
+        selected === undefined ? (
+          <NothingYet title="No versions yet">
+            Each publish is kept here, with its author.
+          </NothingYet>
+        ) : (
+          <div className="grid items-start gap-4 lg:grid-cols-[20rem_minmax(0,1fr)]">
+            <ul
+              aria-label="Versions"
+              className="card max-h-64 divide-y overflow-y-auto lg:max-h-[75dvh]"
+            >
+              {pages
+                .flatMap(({ items }) => items)
+                .map(({ version, author, createdAt }) => (
+                  <li key={version}>
+                    <button
+                      type="button"
+                      aria-current={version === selected}
+                      onClick={() => void pick(version)}
+                      className={clsx(
+                        "w-full px-3 py-2 text-left -outline-offset-2",
+                        version === selected ? "bg-sunken" : "hover:bg-canvas",
+                      )}
+                    >
+                      <span className="flex items-center gap-2 font-medium">
+                        Version {version}
+                        {version === state.active?.version && <Badge tone="accent">Active</Badge>}
+                        {version === state.canary?.version && <Badge tone="active">Canary</Badge>}
+                      </span>
+                      <span className="text-xs text-muted wrap-anywhere">
+                        {author} · <Time at={createdAt} />
+                      </span>
+                    </button>
+                  </li>
+                ))}
+              {versions.hasNextPage && (
+                <li className="p-2">
+                  <Button
+                    variant="ghost"
+                    busy={versions.isFetchingNextPage}
+                    onClick={() => void versions.fetchNextPage()}
+                  >
+                    Show earlier versions
+                  </Button>
+                </li>
+              )}
+            </ul>
+            <Version key={selected} version={selected} state={state} />
+          </div>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Version({ version, state }: { version: number; state: PolicyState }) {
+  const [own, earlier] = [useSource(version), useSource(version - 1)];
+  const [rollingBack, setRollingBack] = useState(false);
+  const inForce = version === state.active?.version || version === state.canary?.version;
+  const mayRollBack = usePerson().role === "admin" && !inForce;
+  return (
+    <Loaded query={own}>
+      {(source) => (
+        <Section
+          title={`Version ${version}`}
+          description={version > 1 && `Changes from version ${version - 1}`}
+          actions={
+            mayRollBack && <Button onClick={() => setRollingBack(true)}>Roll back to this</Button>
+          }
+        >
+          <Loaded query={earlier}>
+            {(before) => <Difference before={before} after={source} />}
+          </Loaded>
+          {rollingBack && (
+            <RollBackDialog
+              version={version}
+              source={source}
+              state={state}
+              onClose={() => setRollingBack(false)}
+            />
+          )}
+        </Section>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,77 @@
+import { useState } from "react";
+import { FormDialog } from "@/components/ui/dialog";
+import { Choice } from "@/components/ui/field";
+import type { PolicyState } from "@/lib/contract/policy";
+import { CanaryEnds, Preview } from "./preview";
+import { usePublish } from "./queries";
+import type { Draft } from "./use-draft";
+
+interface PublishDialogProps {
+  draft: Draft;
+  state: PolicyState;
+  /** The agents that the draft names. */
+  agents: string[];
+  onPublished: (version: number | null) => void;
+  onClose: () => void;
+}
+
+export function PublishDialog({ draft, state, agents, onPublished, onClose }: PublishDialogProps) {
+  const publish = usePublish();
+  // What is shown must be what is sent, whatever is published meanwhile.
+  const [{ source, base, active, canary }] = useState({ ...draft, ...state });
+  const [chosen, setChosen] = useState(canary?.agents ?? null);
+  const toggle = (agent: string, on: boolean) =>
+    setChosen([...(chosen ?? []).filter((other) => other !== agent), ...(on ? [agent] : [])]);
+
+  return (
+    <FormDialog
+      wide
+      title="Publish this policy"
+      submit={chosen ? "Start the canary" : "Publish"}
+      busy={publish.isPending}
+      disabled={chosen?.length === 0}
+      error={publish.error}
+      onClose={onClose}
+      onSubmit={() =>
+        publish.mutate(
+          { source, baseVersion: base.version, agents: chosen ?? undefined },
+          { onSuccess: ({ version }) => onPublished(version) },
+        )
+      }
+    >
+      <Preview active={active} source={source} />
+      {active && (
+        <fieldset>
+          <legend className="mb-1 font-semibold">Publish to</legend>
+          <Choice
+            type="radio"
+            name="to"
+            label="Every agent"
+            checked={!chosen}
+            onChange={() => setChosen(null)}
+          />
+          <Choice
+            type="radio"
+            name="to"
+            label="Chosen agents first, as a canary"
+            hint={`The others stay on version ${active.version} until you promote it.`}
+            checked={chosen !== null}
+            onChange={() => setChosen([])}
+          />
+          <div className="flex flex-wrap gap-x-4 pl-6">
+            {chosen &&
+              [...new Set([...agents, ...(canary?.agents ?? [])])].map((agent) => (
+                <Choice
+                  key={agent}
+                  label={agent}
+                  checked={chosen.includes(agent)}
+                  onChange={({ target }) => toggle(agent, target.checked)}
+                />
+              ))}
+          </div>
+        </fieldset>
+      )}
+      <CanaryEnds canary={canary} />
+    </FormDialog>
+  );
+}

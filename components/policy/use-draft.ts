@@ -1,0 +1,57 @@
+import { applyPatch, structuredPatch } from "diff";
+import { useEffect, useState } from "react";
+import { usePerson } from "@/components/ui/person";
+import type { PolicyState } from "@/lib/contract/policy";
+
+export interface Base {
+  version: number | null;
+  source: string;
+}
+
+interface Edit {
+  base: Base;
+  source: string;
+}
+
+const LONGEST_MERGE_MS = 1000;
+
+/** The editor knows only one kind of line end. */
+export const withPlainLines = (source: string) => source.replace(/\r\n?/g, "\n");
+
+/** An edit begins from the newest version in force, which may be a canary. */
+export function baseOf({ active, canary }: PolicyState): Base {
+  const { version = null, source = "" } = canary ?? active ?? {};
+  return { version, source: withPlainLines(source) };
+}
+
+/** The edit carried over to another text, or null if both changed the same lines. */
+function carriedOver({ base, source }: Edit, onto: string): string | null {
+  const options = { context: 1, timeout: LONGEST_MERGE_MS };
+  const patch = structuredPatch("", "", base.source, source, "", "", options);
+  return (patch && applyPatch(onto, patch)) || null;
+}
+
+export type Draft = ReturnType<typeof useDraft>;
+
+/** An unpublished edit. It is kept for the life of the tab, so looking at an action loses nothing. */
+export function useDraft(newest: Base) {
+  const key = `policy-draft:${usePerson().id}`;
+  const [stored, setEdit] = useState(
+    () => JSON.parse(sessionStorage.getItem(key) ?? "null") as Edit | null,
+  );
+  const edit = stored?.source === newest.source ? null : stored;
+  useEffect(() => sessionStorage.setItem(key, JSON.stringify(edit)), [key, edit]);
+
+  const base = edit?.base ?? newest;
+  const source = edit?.source ?? newest.source;
+  return {
+    base,
+    source,
+    changed: edit !== null,
+    overtaken: base.version !== newest.version,
+    change: (typed: string) => setEdit(typed === base.source ? null : { base, source: typed }),
+    discard: () => setEdit(null),
+    carriedOnto: (other: string) => (edit ? carriedOver(edit, other) : other),
+    restart: (typed: string) => setEdit({ base: newest, source: typed }),
+  };
+}

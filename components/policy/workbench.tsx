@@ -1,0 +1,142 @@
+import { useQueryState } from "nuqs";
+import { useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Code } from "@/components/ui/code";
+import { ErrorNotice, Notice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/page";
+import { usePerson } from "@/components/ui/person";
+import { useSettled } from "@/components/ui/use-settled";
+import type { PolicyState } from "@/lib/contract/policy";
+import { Classify } from "./classify";
+import { Editor } from "./editor";
+import { Overtaken } from "./overtaken";
+import { Problems } from "./problems";
+import { PublishDialog } from "./publish-dialog";
+import { useCheck } from "./queries";
+import { Replay } from "./replay";
+import { baseOf, useDraft, type Draft } from "./use-draft";
+
+/** The editor, with what is wrong with the draft and what it would change beside it. */
+export function Workbench({ state }: { state: PolicyState }) {
+  const isAdmin = usePerson().role === "admin";
+  const newest = baseOf(state);
+  const draft = useDraft(newest);
+  const [tool, setTool] = useQueryState("classify");
+  const [cursor, setCursor] = useState<{ line: number } | null>(null);
+  const { data, error } = useCheck(useSettled(draft.source), isAdmin && draft.source !== "");
+  const check = data?.source === draft.source ? data : undefined;
+  const agents = check?.problems.length === 0 ? check.agents : null;
+
+  return (
+    <>
+      {draft.overtaken && <Overtaken draft={draft} state={state} />}
+      <div className="grid gap-4 lg:grid-cols-[minmax(0,1fr)_24rem]">
+        <Editor
+          source={draft.source}
+          onChange={draft.change}
+          readOnly={!isAdmin}
+          check={check}
+          cursor={cursor}
+        />
+        {isAdmin ? (
+          <div className="flex min-w-0 flex-col gap-5">
+            <Publishing draft={draft} state={state} agents={agents} />
+            {draft.source === "" ? (
+              <FirstPolicy />
+            ) : (
+              <Section title="Checks">
+                <ErrorNotice error={error} />
+                {data && <Problems check={data} onPick={(line) => setCursor({ line })} />}
+              </Section>
+            )}
+            {draft.changed && <Replaying source={draft.source} isValid={agents !== null} />}
+          </div>
+        ) : (
+          <p className="text-muted">
+            Only an admin can change the policy{tool && " and classify a tool"}.
+          </p>
+        )}
+      </div>
+      {isAdmin && tool && (
+        <Classify
+          tool={tool}
+          newest={newest.source}
+          draft={draft}
+          onAdded={(line) => setCursor({ line })}
+          onClose={() => void setTool(null)}
+        />
+      )}
+    </>
+  );
+}
+
+interface PublishingProps {
+  draft: Draft;
+  state: PolicyState;
+  /** Null until the draft is known to be valid. */
+  agents: string[] | null;
+}
+
+function Publishing({ draft, state, agents }: PublishingProps) {
+  const [open, setOpen] = useState(false);
+  const [published, setPublished] = useState<number | null>(null);
+  function finish(version: number | null) {
+    draft.discard();
+    setPublished(version);
+    setOpen(false);
+  }
+  return (
+    <div className="flex flex-col gap-2">
+      <div className="flex items-center gap-2">
+        <Button
+          variant="primary"
+          disabled={!draft.changed || draft.overtaken || !agents}
+          onClick={() => setOpen(true)}
+        >
+          Review and publish
+        </Button>
+        <Button variant="ghost" disabled={!draft.changed} onClick={draft.discard}>
+          Discard the draft
+        </Button>
+      </div>
+      {published !== null && published === draft.base.version && !draft.changed && (
+        <Notice tone="accent" role="status">
+          Version {published} is published. Waiting actions are admitted again under it.
+        </Notice>
+      )}
+      {open && (
+        <PublishDialog
+          draft={draft}
+          state={state}
+          agents={agents ?? []}
+          onPublished={finish}
+          onClose={() => setOpen(false)}
+        />
+      )}
+    </div>
+  );
+}
+
+function Replaying({ source, isValid }: { source: string; isValid: boolean }) {
+  const [replayed, setReplayed] = useState<string | null>(null);
+  return (
+    <Section title="Replay" description="Executes nothing.">
+      {replayed === source ? (
+        <Replay source={source} />
+      ) : (
+        <Button disabled={!isValid} onClick={() => setReplayed(source)}>
+          Replay over the recorded actions
+        </Button>
+      )}
+    </Section>
+  );
+}
+
+const FirstPolicy = () => (
+  <Section title="No policy yet, so everything is blocked">
+    <p className="text-muted">
+      Write one here, or draft one from your MCP or OpenAI tool definitions and paste it in.
+    </p>
+    <Code label="the command" text="npx countersign policy init tools.json" />
+  </Section>
+);

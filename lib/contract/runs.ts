@@ -10,7 +10,10 @@ export type SpanKind = (typeof SPAN_KINDS)[number];
 /** Every status of a run, with its label and what it means. */
 export const RUN_STATUSES = {
   running: { label: "Running", text: "Its end has not arrived, so what is shown is provisional." },
-  waiting: { label: "Waiting", text: "One of its actions is waiting for a person." },
+  waiting: {
+    label: "Waiting",
+    text: "One of its actions is waiting for a person, or for its agent to resume.",
+  },
   quiet: {
     label: "Gone quiet",
     text: "Its end never arrived and nothing new is coming. It may have stopped part-way.",

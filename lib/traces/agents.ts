@@ -1,5 +1,6 @@
 // The records of the OpenAI Agents SDK's exporter, in JavaScript and in Python.
-import type { JsonObject } from "../contract/json";
+import type { Json, JsonObject } from "../contract/json";
+import { LIMITS } from "../contract/limits";
 import { normalTraceId } from "../contract/names";
 import {
   errorTypeOf,
@@ -43,6 +44,9 @@ export function readAgentsRecord(sent: unknown, keeps: Keeps): Arrival {
   }
   const kept = keptOf(fieldsOf(fieldsOf(sent).span_data), keeps);
   if (record.error && keeps("error")) kept.error = record.error;
+  if (nestsDeeper(kept, LIMITS.argsDepth)) {
+    return { unreadable: `span ${id}: a kept field is over ${LIMITS.argsDepth} levels deep` };
+  }
 
   const span: Span = {
     id,
@@ -93,6 +97,11 @@ function describe(spanData: JsonObject) {
     turn,
   };
 }
+
+const nestsDeeper = (value: Json, levels: number): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (levels < 0 || Object.values(value).some((inner) => nestsDeeper(inner, levels - 1)));
 
 const idOf = (value: unknown) => (typeof value === "string" && value ? normalTraceId(value) : null);
 

@@ -5,7 +5,7 @@ import { endingOf, type Ending } from "./ending";
 import { findingsOf, type RunFacts } from "./findings";
 import { linkActions, type Links } from "./links";
 import type { Heading, Span } from "./span";
-import { buildTree, type Tree } from "./tree";
+import { buildTree, isRoot, type Tree } from "./tree";
 import { totalUsage } from "./usage";
 
 const QUIET_AFTER_MS = 2 * 60_000;
@@ -53,9 +53,10 @@ export function analyse(record: RunRecord, policy: WritePolicy): Analysis {
       ? spans.reduce((earliest, span) => Math.min(earliest, span.start), Infinity)
       : Date.parse(actions[0]?.createdAt ?? iso(lastSeen));
 
+  const top = tree.nodes.find(isRoot) ?? tree.nodes[0];
   const run: RunView = {
     traceId,
-    name: heading.name ?? tree.nodes[0]?.span.name ?? labelOf(actions[0]?.title) ?? traceId,
+    name: heading.name ?? top?.span.name ?? labelOf(actions[0]?.title) ?? traceId,
     status,
     agent: record.agent ?? actions[0]?.envelope.agent ?? null,
     taskId: first("taskId") ?? labelOf(actions.find((it) => it.run?.taskId)?.run?.taskId) ?? null,
@@ -80,9 +81,11 @@ export function asOf(now: number, run: RunView): RunView {
 
 function statusOf(ending: Ending | null, actions: ActionView[]): RunStatus {
   if (ending?.status === "error") return "error";
-  if (actions.some(({ state }) => state === "awaiting_approval")) return "waiting";
+  const states = new Set(actions.map(({ state }) => state));
+  if (states.has("awaiting_approval")) return "waiting";
   if (!ending) return "running";
-  return actions.some(({ state }) => state === "running") ? "interrupted" : ending.status;
+  if (states.has("ready")) return "waiting";
+  return states.has("running") ? "interrupted" : ending.status;
 }
 
 /** An error is repeated on every span that it passes through on its way up. */

@@ -1,4 +1,4 @@
-import type { SpanNode, Tree } from "./tree";
+import { isRoot, type SpanNode, type Tree } from "./tree";
 
 export interface Ending {
   status: "ok" | "error" | "interrupted";
@@ -21,8 +21,6 @@ export function endingOf({ nodes }: Tree): Ending | null {
   const cutOff = ({ span }: SpanNode) => span.end === null && span.start >= start;
   return { status: nodes.some(cutOff) || endsOnToolCall(last) ? "interrupted" : "ok", at: end };
 }
-
-const isRoot = ({ span }: SpanNode) => span.parentId === null || span.parentId === span.id;
 
 /** A root that was left open gives way to one that starts later: its process died and the run resumed. */
 const supersedes = ({ span: later }: SpanNode, { span: earlier }: SpanNode) =>

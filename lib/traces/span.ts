@@ -33,7 +33,7 @@ export function usageOf(input: unknown, output: unknown): Span["usage"] {
 }
 
 function countOf(value: unknown): number {
-  const count = Number(value);
+  const count = typeof value === "object" ? 0 : Number(value);
   return Number.isInteger(count) && count > 0 && count < 2 ** 32 ? count : 0;
 }
 

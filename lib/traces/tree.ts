@@ -14,6 +14,10 @@ export interface Tree {
   byId: Map<string, SpanNode>;
 }
 
+/** Unlike a span whose parent has yet to arrive. */
+export const isRoot = ({ span }: SpanNode): boolean =>
+  span.parentId === null || span.parentId === span.id;
+
 const UNPLACED = -1;
 
 /** Places every span exactly once, whatever their parent ids say. It never recurses: chains run deep. */

@@ -1,0 +1,8 @@
+import { RunPage } from "@/components/runs/run-page";
+import { normalTraceId } from "@/lib/contract/names";
+
+export const metadata = { title: "Run" };
+
+export default async function Page({ params }: { params: Promise<{ traceId: string }> }) {
+  return <RunPage traceId={normalTraceId(decodeURIComponent((await params).traceId))} />;
+}

@@ -1,0 +1,87 @@
+import { Upload } from "lucide-react";
+import { useRef, useState, type DragEvent, type ReactNode } from "react";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { plural } from "@/components/ui/format";
+import { ErrorNotice, Notice } from "@/components/ui/notice";
+import { usePerson } from "@/components/ui/person";
+import { SafeText } from "@/components/ui/safe-text";
+import { hasRole } from "@/lib/contract/roles";
+import { runPath, type useImport } from "../queries";
+
+interface ImportProps {
+  importing: ReturnType<typeof useImport>;
+}
+
+export function ImportButton({ importing }: ImportProps) {
+  const input = useRef<HTMLInputElement>(null);
+  if (!hasRole(usePerson().role, "reviewer")) return null;
+  return (
+    <>
+      <Button busy={importing.isPending} onClick={() => input.current?.click()}>
+        <Upload />
+        Import a trace
+      </Button>
+      <input
+        ref={input}
+        hidden
+        type="file"
+        onChange={({ target }) => {
+          if (target.files?.length) importing.mutate([...target.files]);
+          target.value = "";
+        }}
+        multiple
+      />
+    </>
+  );
+}
+
+export function DropZone({ importing, children }: ImportProps & { children: ReactNode }) {
+  const [isOver, setOver] = useState(false);
+
+  function onDragOver(event: DragEvent) {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    setOver(true);
+  }
+
+  function onDrop(event: DragEvent) {
+    if (event.dataTransfer.files.length === 0) return;
+    event.preventDefault();
+    setOver(false);
+    importing.mutate([...event.dataTransfer.files]);
+  }
+
+  return (
+    <div className="relative min-h-full" onDragOver={onDragOver} onDrop={onDrop}>
+      {children}
+      {isOver && (
+        <div
+          className="absolute inset-2 z-20 rounded-lg border-2 border-dashed border-accent bg-accent-soft/90"
+          onDragLeave={() => setOver(false)}
+        >
+          <p className="pointer-events-none sticky top-1/3 text-center text-base font-medium text-accent">
+            Drop to import: OTLP JSON, Tempo, Jaeger or the Agents SDK
+          </p>
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function ImportOutcome({ importing: { isPending, data, error } }: ImportProps) {
+  if (isPending) return <Notice role="status">Importing…</Notice>;
+  if (!data) return <ErrorNotice error={error} />;
+  return data.map(({ file, accepted, rejected, causes, traceIds: [traceId] }, index) => {
+    const refusals = rejected > 0 ? ` Refused ${rejected}: ${causes.join("; ")}.` : "";
+    const open = traceId && (
+      <ButtonLink size="sm" href={runPath(traceId)}>
+        Open the run
+      </ButtonLink>
+    );
+    return (
+      <Notice key={index} role="status" tone={rejected > 0 ? "unknown" : "accent"} action={open}>
+        <SafeText text={`Imported ${plural(accepted, "span")} from ${file}.${refusals}`} />
+      </Notice>
+    );
+  });
+}

@@ -1,0 +1,71 @@
+import { clsx } from "clsx";
+import Link from "next/link";
+import { Badge } from "@/components/ui/badge";
+import { plural } from "@/components/ui/format";
+import { SafeText } from "@/components/ui/safe-text";
+import { Time } from "@/components/ui/time";
+import { NewRows, useStableList } from "@/components/ui/use-stable-list";
+import { FINDINGS, type RunView } from "@/lib/contract/runs";
+import { formatDuration } from "../duration";
+import { runPath } from "../queries";
+import { RunBadge } from "../run-status";
+
+export function RunRows({ runs }: { runs: RunView[] }) {
+  const { rows, waiting, showNew } = useStableList(runs, (run) => run.traceId);
+  return (
+    <>
+      <NewRows waiting={waiting} showNew={showNew} />
+      <ul data-stable className="divide-y">
+        {rows.map(({ id, item, gone }) => (
+          <li key={id} className={clsx("hover:bg-sunken", gone && "bg-sunken")}>
+            <RunRow run={item} />
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+function RunRow({ run }: { run: RunView }) {
+  const tokens = run.usage.inputTokens + run.usage.outputTokens;
+  const facts = [
+    run.agent ?? "imported",
+    run.taskId && `task ${run.taskId}`,
+    plural(run.spanCount, "span"),
+    run.actionCount > 0 && plural(run.actionCount, "action"),
+    tokens > 0 && plural(tokens, "token"),
+  ];
+  return (
+    <Link
+      data-row
+      prefetch={false}
+      href={runPath(run.traceId)}
+      className="flex flex-col gap-x-4 gap-y-1 px-3 py-2 -outline-offset-2 md:flex-row md:items-center"
+    >
+      <span className="min-w-0 flex-1">
+        <span className="block truncate font-medium">
+          <SafeText text={run.name} />
+        </span>
+        <span className="block truncate text-xs text-muted">
+          <SafeText text={facts.filter(Boolean).join(" · ")} />
+        </span>
+      </span>
+      <span className="flex flex-wrap items-center gap-2 text-xs text-muted">
+        {run.findings.map((kind) => (
+          <Badge key={kind} tone="doubt">
+            {FINDINGS[kind]}
+          </Badge>
+        ))}
+        <span className="flex md:w-28">
+          <RunBadge status={run.status} />
+        </span>
+        <span className="md:w-16 md:text-right">
+          {run.endedAt && formatDuration(Date.parse(run.endedAt) - Date.parse(run.startedAt))}
+        </span>
+        <span className="md:w-16 md:text-right">
+          <Time at={run.startedAt} />
+        </span>
+      </span>
+    </Link>
+  );
+}

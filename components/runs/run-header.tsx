@@ -1,0 +1,62 @@
+import { CopyButton } from "@/components/ui/code";
+import { formatCount, plural } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page";
+import { SafeText } from "@/components/ui/safe-text";
+import { Time } from "@/components/ui/time";
+import { isWrite } from "@/lib/contract/impact";
+import { RUN_STATUSES, type PlacedAction, type RunTimeline } from "@/lib/contract/runs";
+import { formatDuration } from "./duration";
+import { Facts } from "./facts";
+import { RUN_TONES, RunBadge } from "./run-status";
+import { formatUsage } from "./tokens";
+
+export function RunHeader({ timeline: { run, actions } }: { timeline: RunTimeline }) {
+  const decisions = actions.flatMap((placed) => placed.decisions);
+  const facts = {
+    Task: run.taskId,
+    Agent: run.agent,
+    Started: <Time at={run.startedAt} />,
+    Took: run.endedAt && formatDuration(Date.parse(run.endedAt) - Date.parse(run.startedAt)),
+    Model: run.models.join(", "),
+    "Prompt version": run.promptVersion,
+    Tokens: formatUsage(run.usage),
+    Spans: formatCount(run.spanCount),
+    Errors: formatCount(run.errorCount),
+    "Human decisions": formatCount(decisions.length),
+    Effects: effectsOf(actions),
+  };
+  const title = (
+    <span className="flex flex-wrap items-center gap-x-2">
+      <SafeText text={run.name} /> <RunBadge status={run.status} />
+    </span>
+  );
+  const traceId = (
+    <span className="flex items-center font-mono text-xs wrap-anywhere text-muted">
+      <SafeText text={run.traceId} />
+      <CopyButton text={run.traceId} label="the trace id" />
+    </span>
+  );
+  return (
+    <>
+      <PageHeader title={title} actions={traceId} />
+      <Facts facts={facts} className="flex flex-wrap gap-x-6 gap-y-2" />
+      {run.status !== "ok" && run.status !== "error" && (
+        <Notice tone={RUN_TONES[run.status]}>
+          {RUN_STATUSES[run.status].text} Last heard from <Time at={run.lastSeenAt} />.
+        </Notice>
+      )}
+    </>
+  );
+}
+
+/** As in "2 confirmed, 1 unknown". */
+function effectsOf(actions: PlacedAction[]): string {
+  const counts = new Map<string, number>();
+  for (const { action } of actions) {
+    if (action.effect === "none" || !isWrite(action.envelope.impact)) continue;
+    counts.set(action.effect, (counts.get(action.effect) ?? 0) + 1);
+  }
+  const parts = [...counts].map(([effect, count]) => `${formatCount(count)} ${effect}`);
+  return parts.join(", ") || `None from ${plural(actions.length, "action")}`;
+}

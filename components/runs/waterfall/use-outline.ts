@@ -1,0 +1,60 @@
+import { parseAsString, useQueryStates } from "nuqs";
+import { useDeferredValue, useMemo, useState } from "react";
+import type { RunTimeline } from "@/lib/contract/runs";
+import { rowsOf, search, withoutCollapsed, type Row } from "./rows";
+
+const text = parseAsString.withDefault("").withOptions({ history: "replace" });
+const PARAMS = { span: text, action: text, q: text };
+const NONE: ReadonlySet<string> = new Set();
+
+export type Outline = ReturnType<typeof useOutline>;
+
+/** Which rows show and which is open. The open one and the search live in the URL. */
+export function useOutline(timeline: RunTimeline) {
+  const [params, setParams] = useQueryStates(PARAMS);
+  const [collapsed, setCollapsed] = useState(NONE);
+  const query = useDeferredValue(params.q.trim());
+
+  const rows = useMemo(() => rowsOf(timeline), [timeline]);
+  const { shown, matches } = useMemo(
+    () =>
+      query ? search(rows, query) : { shown: withoutCollapsed(rows, collapsed), matches: null },
+    [rows, query, collapsed],
+  );
+  const selected = useMemo(() => {
+    const withId = (id: string) => (id ? rows.find((row) => row.id === id) : undefined);
+    // An action's page links to its span, which may not have arrived.
+    const proposedIn = (row: Row) =>
+      "placed" in row && row.placed.action.run?.spanId === params.span;
+    return withId(params.action || params.span) ?? rows.find(proposedIn);
+  }, [rows, params.action, params.span]);
+
+  return {
+    rows,
+    shown,
+    matches,
+    collapsed,
+    selected,
+    query: params.q,
+    setQuery: (q: string) => void setParams({ q }),
+    select: (row?: Row) =>
+      void setParams({
+        span: row && "line" in row ? row.id : null,
+        action: row && "placed" in row ? row.id : null,
+      }),
+    /** Opens a span even if a search or a collapsed row hides it. */
+    reveal(span: string) {
+      setCollapsed(NONE);
+      void setParams({ span, action: null, q: null }, { history: "push" });
+    },
+    toggle({ id }: Row) {
+      const next = new Set(collapsed);
+      if (!next.delete(id)) next.add(id);
+      setCollapsed(next);
+    },
+    toggleAll() {
+      const branches = rows.filter((row) => row.descendants > 0 && row.depth > 0);
+      setCollapsed(collapsed.size > 0 ? NONE : new Set(branches.map(({ id }) => id)));
+    },
+  };
+}

@@ -1,0 +1,90 @@
+import type { Page } from "@playwright/test";
+import { agentsSpan, hex, otlpRequest, otlpSpan } from "../../lib/traces/spans.fixture";
+import { client } from "../support/client";
+import { review } from "../support/gate";
+import { button, expect, expectAccessible, expectFitsPhone, summary, test } from "./fixtures";
+
+const TRACE = hex(0xfeed, 32);
+const row = (page: Page, name: string | RegExp) => page.getByRole("treeitem", { name });
+const details = (page: Page) => page.getByRole("region", { name: "Details" });
+
+test("a live run leads from a span to its action and back", async ({ page, gate, shop }) => {
+  const start = Date.now();
+  const agent = client(gate.url, { authorization: `Bearer ${shop.key}` });
+  const sendSpans = (end: number | null) =>
+    agent.post("/v1/traces/ingest", {
+      data: [
+        agentsSpan(TRACE, "0a", null, [start - 900, end], { type: "agent", name: "Support" }),
+        agentsSpan(TRACE, "0b", "0a", [start - 800, start - 10], {
+          type: "function",
+          name: "send_receipt",
+        }),
+        agentsSpan(TRACE, "0c", "0a", [start, end], { type: "function", name: "issue_refund" }),
+      ],
+    });
+  await sendSpans(null);
+  const run = { traceId: TRACE, spanId: "0c", taskId: "ticket-7" };
+  const refunding = shop.call("issue_refund", { order_id: "A1", amount: 120 }, { run });
+
+  await page.goto("/runs?q=ticket-7");
+  await page.getByRole("link", { name: /Support.*Ungated write/ }).click();
+  await expect(row(page, /issue_refund/)).toContainText("open");
+  await expect(row(page, /Refund 120/)).toContainText("Awaiting approval");
+
+  await review(gate.admin, (await gate.admin.get("actions")).body.items[0].id);
+  await refunding;
+  await sendSpans(Date.now());
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("Finished");
+  await page.getByRole("list", { name: "Findings" }).getByRole("link").click();
+  await expect(row(page, /send_receipt/)).toHaveAttribute("aria-selected", "true");
+
+  await row(page, /issue_refund/).click();
+  await expect(details(page)).toContainText("Approved by admin@example.com");
+  await expectAccessible(page);
+  await expectFitsPhone(page);
+  await details(page).getByRole("link", { name: "Open the action" }).click();
+  await expect(summary(page)).toContainText("Verified");
+  await page.getByRole("link", { name: "Open in its run" }).click();
+  await expect(row(page, /issue_refund/)).toHaveAttribute("aria-selected", "true");
+});
+
+test("a dropped file opens as a waterfall that works by keyboard", async ({ page }) => {
+  const spans = Array.from({ length: 3000 }, (_, n) => otlpSpan(TRACE, n + 1, n ? 1 : null));
+  await page.goto("/runs");
+  await expect(page.getByText("No runs yet")).toBeVisible();
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "trace.json"));
+      return transfer;
+    },
+    JSON.stringify(otlpRequest(spans)),
+  );
+  await page.getByRole("heading", { level: 1 }).dispatchEvent("drop", { dataTransfer });
+  await expect(page.getByText("Imported 3,000 spans from trace.json.")).toBeVisible();
+  await expect(page.getByRole("link", { name: /span 1/ })).toBeVisible();
+  await expectAccessible(page);
+  await expectFitsPhone(page);
+
+  await page.getByRole("link", { name: "Open the run" }).click();
+  await page.getByRole("tree").press("End");
+  await expect(row(page, /span 3000/)).toBeInViewport();
+  await expect(page).toHaveURL(new RegExp(`span=${hex(3000)}`));
+  await page.reload();
+  await expect(row(page, /span 3000/)).toBeInViewport();
+  expect(await page.getByRole("treeitem").count()).toBeLessThan(200);
+
+  const axis = page.getByTitle("Drag to zoom in");
+  await expect(axis).toContainText("0 ms");
+  await page.keyboard.press("z");
+  await expect(axis).toHaveText(/^(3 s)+$/);
+  await button(page, "Show the whole run").click();
+
+  await page.getByRole("tree").press("ArrowLeft");
+  await expect(row(page, /span 1 /).first()).toHaveAttribute("aria-selected", "true");
+  await page.keyboard.press("ArrowLeft");
+  await expect(page.getByRole("treeitem")).toHaveCount(1);
+  await page.keyboard.press("/");
+  await page.keyboard.type("span 2999");
+  await expect(page.getByRole("treeitem")).toHaveText([/span 1/, /span 2999/]);
+});

@@ -1,0 +1,61 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { packagePath } from "../../lib/store/package-path";
+import { otlpRequest, otlpSpan } from "../../lib/traces/spans.fixture";
+import { runCli } from "../support/processes";
+import { onBothStores, scratchFolder } from "../support/stores";
+import { newTraceId, useRuns } from "./harness";
+
+const SAMPLES = packagePath("..", "shared", "data", "traces");
+
+onBothStores("importing saved traces", (newStore) => {
+  const t = useRuns(newStore);
+  const importing = (file, key = t.agent.key) =>
+    runCli(["import", file], { env: { COUNTERSIGN_URL: t.gate.url, COUNTERSIGN_KEY: key } });
+  function saved(text) {
+    const file = join(scratchFolder(), "trace.json");
+    writeFileSync(file, text);
+    return file;
+  }
+
+  it.skipIf(!existsSync(SAMPLES)).each([
+    ["otlp-example.json", 1, 0, 0],
+    ["rag_earnings_agent.json", 18, 629, 19],
+    ["smol_deep_research_agent.json", 8, 17_952, 7122],
+    ["openai-agents-js.json", 12, 510, 55],
+  ])("counts the spans and tokens of %s", async (name, spanCount, inputTokens, outputTokens) => {
+    const file = readFileSync(join(SAMPLES, name), "utf8");
+    const { body } = await t.gate.admin.post("/api/console/runs/import", file);
+    const { run } = await t.run(body.traceIds[0]);
+    expect(run).toMatchObject({ spanCount, usage: { inputTokens, outputTokens }, agent: null });
+  });
+
+  it("shows progress, links the run, and fails if a span was refused", async () => {
+    const id = newTraceId();
+    const spans = Array.from({ length: 4000 }, (_, n) => otlpSpan(id, n, null));
+    const lines = spans.map((span) => JSON.stringify(otlpRequest([span])));
+    const { code, stdout, stderr } = await importing(saved(lines.join("\n")));
+    expect(stderr).toMatch(/Refused 1 span: .*all zeros\n50% sent\n100% sent\n/);
+    expect([code, stdout]).toEqual([
+      1,
+      `Imported 3,999 spans in 1 run.\n${t.gate.url}/runs/${id}\n`,
+    ]);
+    expect((await t.run(id)).run.spanCount).toBe(3999);
+  });
+
+  it("says why a file cannot be imported", async () => {
+    const good = JSON.stringify(otlpRequest([otlpSpan(newTraceId(), 1, null)]));
+    const [cut, wrongKey] = await Promise.all([
+      importing(saved(good.slice(0, -9))),
+      importing(saved(good), "wrong"),
+    ]);
+    expect(cut).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/trace.json. It is not valid JSON/),
+    });
+    expect(wrongKey).toMatchObject({ code: 1, stderr: expect.stringContaining("answered 401") });
+    const viewer = await t.gate.person("viewer", "viewer");
+    expect((await viewer.post("/api/console/runs/import", good)).status).toBe(403);
+  });
+});

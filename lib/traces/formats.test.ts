@@ -1,0 +1,165 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { keeping } from "../contract/projection";
+import { readAgentsRecord } from "./agents";
+import { readOtlpSpan } from "./otlp";
+import { readSavedFile } from "./saved-file";
+import { agentsSpan, hex, otlpRequest, otlpSpan, T0 } from "./spans.fixture";
+
+const TRACE = hex(0xabc, 32);
+const nothing = keeping([]);
+const spanWith = (attributes, more?, keeps = nothing) =>
+  readOtlpSpan(otlpSpan(TRACE, 1, null, attributes, more), keeps).span;
+const usage = { inputTokens: 5, outputTokens: 2 };
+
+describe("attribute conventions", () => {
+  const model = { kind: "model", model: "m", usage };
+  const tool = { kind: "tool", name: "refund" };
+  // prettier-ignore
+  it.each([
+    [{ "gen_ai.operation.name": "chat", "gen_ai.request.model": "x", "gen_ai.response.model": "m", "gen_ai.usage.input_tokens": 5, "gen_ai.usage.output_tokens": 2 }, model],
+    [{ "openinference.span.kind": "LLM", "llm.model_name": "m", "llm.token_count.prompt": 5, "llm.token_count.completion": 2 }, model],
+    [{ "llm.request.type": "chat", "gen_ai.request.model": "m", "gen_ai.usage.prompt_tokens": 5, "gen_ai.usage.completion_tokens": 2 }, model],
+    [{ "ai.operationId": "ai.streamText.doStream", "ai.model.id": "m", "ai.usage.inputTokens": 5, "ai.usage.outputTokens": 2, "gen_ai.usage.input_tokens": 5, "gen_ai.usage.output_tokens": 2 }, model],
+    [{ "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "refund" }, tool],
+    [{ "openinference.span.kind": "TOOL", "tool.name": "refund" }, tool],
+    [{ "traceloop.span.kind": "tool", "traceloop.entity.name": "refund" }, tool],
+    [{ "ai.operationId": "ai.toolCall", "ai.toolCall.name": "refund" }, tool],
+    [{ "ai.operationId": "ai.generateText", "session.id": "T-7" }, { kind: "agent", taskId: "T-7" }],
+    [{ "openinference.span.kind": "GUARDRAIL" }, { kind: "guardrail", tripped: false }],
+  ])("reads %j", (attributes, expected) => {
+    expect(spanWith(attributes)).toMatchObject(expected);
+  });
+});
+
+describe("the projection", () => {
+  const failure = {
+    status: { code: 2, message: "secret" },
+    events: [
+      {
+        ...otlpSpan("", 0, 0, { "exception.type": "KeyError", "exception.message": "secret" }),
+        name: "exception",
+      },
+    ],
+  };
+
+  it("keeps an OTLP error's type and drops its text, unless asked", () => {
+    const span = spanWith({ "input.value": "secret" }, failure);
+    expect(span).toMatchObject({ status: "error", errorType: "KeyError" });
+    expect(JSON.stringify(span)).not.toContain("secret");
+    const kept = spanWith(
+      { "input.value": "a", other: "b" },
+      failure,
+      keeping(["input.*", "error"]),
+    );
+    expect(kept.attributes).toEqual({ "input.value": "a", error: "secret" });
+  });
+
+  it.each([
+    ["TypeError: secret", "TypeError"],
+    ["secret: TypeError", undefined],
+    ["Secret", undefined],
+  ])("takes only a class name from the error %j", (text, errorType) => {
+    const error = { message: "secret", data: { error: text } };
+    const data = { type: "custom", name: "step", data: { note: "secret" }, model: { a: "secret" } };
+    const { span } = readAgentsRecord(agentsSpan("a", "b", null, [T0, T0], data, error), nothing);
+    expect(span.errorType).toBe(errorType);
+    expect(JSON.stringify(span)).not.toMatch(/secret/i);
+  });
+
+  it("refuses a span whose kept field is too deep to write out", () => {
+    const input = JSON.parse("[".repeat(50_000) + "]".repeat(50_000));
+    const sent = agentsSpan("a", "b", null, [T0, T0], { input });
+    expect(readAgentsRecord(sent, keeping(["input"])).unreadable).toContain("64 levels deep");
+  });
+
+  it("keeps the microseconds of Python's times", () => {
+    const sent = {
+      ...agentsSpan("a", "b", null, [T0, null], {}),
+      started_at: "2026-01-05T10:00:00.001500+00:00",
+    };
+    expect(readAgentsRecord(sent, nothing).span).toMatchObject({ start: T0 + 1.5, status: "open" });
+  });
+
+  it("never throws, whatever a field holds", () => {
+    const otlp = otlpSpan(TRACE, 1, null, {}, failure);
+    const agents = agentsSpan("a", "b", null, [T0, T0], {});
+    const value = fc.oneof(fc.jsonValue(), fc.constant({ toString: 1, valueOf: 1 }));
+    const field = fc.constantFrom(...Object.keys(otlp), ...Object.keys(agents));
+    const property = fc.property(field, value, (name, odd) => {
+      const everything = keeping(["*"]);
+      const attributes = [{ key: "gen_ai.usage.input_tokens", value: { intValue: odd } }];
+      const span_data = { usage: { input_tokens: odd }, name: odd };
+      for (const arrival of [
+        readOtlpSpan({ ...otlp, attributes, [name]: odd }, everything),
+        readAgentsRecord({ ...agents, span_data, [name]: odd }, everything),
+      ]) {
+        expect(arrival.unreadable ?? new Date(arrival.span.start).toISOString()).toBeTypeOf(
+          "string",
+        );
+      }
+    });
+    fc.assert(property, { seed: 4, numRuns: 500 });
+  });
+});
+
+describe("saved files", () => {
+  const spans = [
+    otlpSpan(TRACE, 1, null),
+    otlpSpan(TRACE, 2, 1, { "llm.token_count.prompt": 5 }, { status: { code: 2 } }),
+  ];
+  const requests = spans.map((span) => otlpRequest([span]));
+  const base64 = (id) => Buffer.from(id, "hex").toString("base64");
+  const asTempo = (span) => ({
+    ...span,
+    traceId: base64(span.traceId),
+    spanId: base64(span.spanId),
+    parentSpanId: base64(span.parentSpanId),
+    status: span.status && { code: "STATUS_CODE_ERROR" },
+  });
+  const jaeger = [
+    {
+      traceID: "abc",
+      spanID: "1",
+      operationName: "span 1",
+      references: [],
+      startTime: (T0 + 1) * 1000,
+      duration: 999_999_000,
+    },
+    {
+      traceID: "abc",
+      spanID: "2",
+      operationName: "span 2",
+      references: [{ refType: "CHILD_OF", traceID: "abc", spanID: "1" }],
+      startTime: (T0 + 2) * 1000,
+      duration: 1000,
+      tags: [
+        { key: "llm.token_count.prompt", type: "int64", value: 5 },
+        { key: "error", type: "bool", value: true },
+      ],
+    },
+  ];
+  const read = (text) =>
+    readSavedFile(Buffer.from(text)).otlp.map((it) => readOtlpSpan(it, nothing));
+  const json = JSON.stringify;
+
+  it.each([
+    ["an array of requests", json(requests, null, 2)],
+    ["a request a line", `\uFEFF${requests.map((it) => json(it)).join("\r\n\r\n")}\r\n`],
+    [
+      "Tempo's download",
+      json({ batches: [{ instrumentationLibrarySpans: [{ spans: spans.map(asTempo) }] }] }),
+    ],
+    ["Tempo's second API", json({ trace: otlpRequest(spans.map(asTempo)) })],
+    ["Jaeger's download", json({ data: [{ traceID: "abc", spans: jaeger, processes: {} }] })],
+  ])("reads %s as it reads one request", (_, text) => {
+    expect(read(text)).toEqual(spans.map((span) => readOtlpSpan(span, nothing)));
+  });
+
+  it("names what is wrong without quoting the file", () => {
+    expect(() => read(`${json(requests[0])}\n\n{"a": secret}`)).toThrow(
+      /^Line 3 is not valid JSON in UTF-8\.$/,
+    );
+    expect(() => read('{"name": "package"}')).toThrow("It holds no spans");
+  });
+});

@@ -63,6 +63,10 @@ export async function deletePerson(tx: Db, id: string): Promise<void> {
   await tx.user.delete({ where: { id } });
 }
 
+export async function forgetExpiredSessions(db: Db): Promise<void> {
+  await db.session.deleteMany({ where: { expiresAt: { lt: new Date() } } });
+}
+
 export async function listGroupNames(db: Db): Promise<string[]> {
   return (await db.group.findMany()).map(({ name }) => name).sort();
 }

@@ -7,9 +7,17 @@ import {
 } from "../../contract/access";
 import { addGroup, changeGroup, listGroups, removeGroup } from "../../service/groups";
 import { addFirstAdmin, addPerson, changePerson, removePerson } from "../../service/people";
+import type { Services } from "../../service/services";
 import { countAdmins, listPeople } from "../../store/people";
 import { route } from "../route";
 import { configuredProvider } from "../sign-in/provider";
+
+/** Holds the answer until the waiting actions show the change: approvals lapsed, or a reviewer found. */
+async function readmitted<T>({ sweeper }: Services, change: Promise<T>): Promise<T> {
+  const answer = await change;
+  await sweeper.readmit();
+  return answer;
+}
 
 export const peopleRoutes = [
   route({
@@ -53,7 +61,8 @@ export const peopleRoutes = [
     who: ["admin"],
     summary: "Add a person",
     body: newPersonSchema,
-    handle: ({ services, caller, body }) => addPerson(services, body, caller.person.email),
+    handle: ({ services, caller, body }) =>
+      readmitted(services, addPerson(services, body, caller.person.email)),
   }),
   route({
     method: "patch",
@@ -62,7 +71,7 @@ export const peopleRoutes = [
     summary: "Change a person's name, role, groups or password",
     body: personChangeSchema,
     handle: ({ services, caller, params, body }) =>
-      changePerson(services, params.id, body, caller.person.email),
+      readmitted(services, changePerson(services, params.id, body, caller.person.email)),
   }),
   route({
     method: "delete",
@@ -70,7 +79,7 @@ export const peopleRoutes = [
     who: ["admin"],
     summary: "Remove a person, which ends their sessions",
     handle: ({ services, caller, params }) =>
-      removePerson(services, params.id, caller.person.email),
+      readmitted(services, removePerson(services, params.id, caller.person.email)),
   }),
   // A group's name travels outside the path, where a name such as ".." would not survive.
   route({
@@ -79,7 +88,8 @@ export const peopleRoutes = [
     who: ["admin"],
     summary: "Add a group",
     body: groupSchema,
-    handle: ({ services, caller, body }) => addGroup(services, body, caller.person.email),
+    handle: ({ services, caller, body }) =>
+      readmitted(services, addGroup(services, body, caller.person.email)),
   }),
   route({
     method: "put",
@@ -87,7 +97,8 @@ export const peopleRoutes = [
     who: ["admin"],
     summary: "Set a group's members",
     body: groupSchema,
-    handle: ({ services, caller, body }) => changeGroup(services, body, caller.person.email),
+    handle: ({ services, caller, body }) =>
+      readmitted(services, changeGroup(services, body, caller.person.email)),
   }),
   route({
     method: "delete",
@@ -95,6 +106,7 @@ export const peopleRoutes = [
     who: ["admin"],
     summary: "Remove a group",
     query: groupSchema.pick({ name: true }),
-    handle: ({ services, caller, query }) => removeGroup(services, query.name, caller.person.email),
+    handle: ({ services, caller, query }) =>
+      readmitted(services, removeGroup(services, query.name, caller.person.email)),
   }),
 ];

@@ -2,6 +2,7 @@ import type { BetterAuthOptions } from "better-auth";
 import { PASSWORD_LENGTH } from "../../contract/access";
 import type { Context } from "../../service/context";
 import { authAdapter } from "../../store/auth-adapter";
+import { forgetExpiredSessions } from "../../store/people";
 import { ownOrigins } from "./origin";
 
 const SESSION_SECONDS = 7 * 24 * 3600;
@@ -28,6 +29,7 @@ export function authOptions({ store, log, publicUrl }: Context, secret: string) 
       },
     },
     session: { expiresIn: SESSION_SECONDS, disableSessionRefresh: true },
+    databaseHooks: { session: { create: { after: () => forgetExpiredSessions(store.db) } } },
     // Its limiter counts right passwords too, and trusts forwarding headers: see guesses.ts.
     rateLimit: { enabled: false },
     advanced: {

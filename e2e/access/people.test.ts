@@ -1,0 +1,99 @@
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
+import { listPeople } from "../../lib/store/people";
+import { signIn } from "../support/client";
+import { review, startGate } from "../support/gate";
+import { onBothStores } from "../support/stores";
+
+const PEOPLE = "/api/console/people";
+const GROUPS = "/api/console/reviewer-groups";
+const POLICY = `
+version: 1
+agents: { support: { tools: [refund] } }
+tools:
+  refund: { impact: financial, verify: none, approval: { reviewers: [finance] } }
+`;
+
+onBothStores("people and groups", (newStore) => {
+  let gate, admin, agent;
+  beforeAll(async () => {
+    gate = await startGate(await newStore(), POLICY);
+    ({ admin } = gate);
+    agent = await gate.agent();
+  });
+  afterAll(() => gate.close());
+
+  const me = (person) => person.get("/api/console/me");
+
+  it.each([
+    ["removed", ({ id }) => admin.delete(`${PEOPLE}/${id}`)],
+    ["demoted", ({ id }) => admin.patch(`${PEOPLE}/${id}`, { role: "viewer" })],
+    ["ungrouped", () => admin.put(GROUPS, { name: "finance", members: [] })],
+    ["disbanded", () => admin.delete(`${GROUPS}?name=finance`)],
+  ])("lapses the unclaimed approval of a reviewer who is %s", async (name, change) => {
+    const reviewer = await gate.person(name, "reviewer", ["finance"]);
+    const call = { tool: "refund", args: { name } };
+    const { id } = (await agent.post("actions", { key: name, ...call })).body.action;
+    expect((await review(reviewer, id)).body.action.state).toBe("ready");
+
+    expect((await change(reviewer)).status).toBe(200);
+    expect((await agent.get(`actions/${id}`)).body.action.state).toBe("awaiting_approval");
+    const claim = await agent.post(`actions/${id}/attempts`, { claimId: name, ...call });
+    expect([claim.body.action.state, claim.body.attempt]).toEqual(["awaiting_approval", undefined]);
+  });
+
+  it("ends a removed person's session and their event stream", async () => {
+    const person = await gate.person("leaver");
+    const stream = await fetch(`${gate.url}/api/v1/stream`, { headers: person.headers });
+    await admin.delete(`${PEOPLE}/${person.id}`);
+    expect((await me(person)).status).toBe(401);
+    await expect(stream.text()).resolves.toContain("retry:");
+  });
+
+  it("applies a new role at once, and ends sessions with a new password", async () => {
+    const person = await gate.person("promoted", "viewer");
+    await admin.patch(`${PEOPLE}/${person.id}`, { role: "reviewer", groups: ["b", " a ", "b"] });
+    expect((await me(person)).body.person).toMatchObject({ role: "reviewer", groups: ["a", "b"] });
+
+    await admin.patch(`${PEOPLE}/${person.id}`, { password: "a new password" });
+    expect((await me(person)).status).toBe(401);
+    expect((await me(await signIn(gate.url, person.email, "a new password"))).status).toBe(200);
+  });
+
+  it("keeps the last admin, even when two demote themselves at once", async () => {
+    const own = await startGate(await newStore());
+    onTestFinished(() => own.close());
+    const removal = await own.admin.delete(`${PEOPLE}/${own.admin.id}`);
+    expect(removal.body.detail).toContain("is the only admin");
+
+    const admins = [own.admin, await own.person("second", "admin")];
+    await Promise.all(admins.map((one) => one.patch(`${PEOPLE}/${one.id}`, { role: "viewer" })));
+    const roles = (await listPeople(own.services.store.db)).map(({ role }) => role);
+    expect(roles.sort()).toEqual(["admin", "viewer"]);
+  });
+
+  it.each([
+    [{ email: "ADMIN@example.com" }, "admin@example.com has already been added."],
+    [{ email: "nobody" }, "email: must be an e-mail address"],
+    [{ password: "short" }, "password: must have at least 8 characters"],
+    [{ groups: ["a\u0000"] }, "groups.0: must not hold control characters"],
+  ])("explains why it cannot add %j", async (fields, detail) => {
+    const answer = await admin.post(PEOPLE, { email: "x@example.com", role: "viewer", ...fields });
+    expect(answer.body.detail).toBe(detail);
+  });
+
+  it("lists changes to people, keys, policy and halts, newest first, a page at a time", async () => {
+    const { id } = (await admin.post(PEOPLE, { email: "new@example.com", role: "viewer" })).body;
+    await admin.post(GROUPS, { name: "ops", members: [id] });
+    await admin.post("/api/console/keys", { kind: "observer", name: "ledger" });
+    await gate.publish(`${POLICY}# edited\n`);
+    await admin.post("halts", { tool: "other", comment: "Drill" });
+
+    const first = (await admin.get("/api/console/changes?limit=3")).body;
+    expect(first.items.map(({ topic }) => topic)).toEqual(["halts", "policy", "keys"]);
+    const second = await admin.get(`/api/console/changes?limit=2&cursor=${first.nextCursor}`);
+    expect(second.body.items).toMatchObject([
+      { actor: admin.email, text: "Added the group ops; new@example.com joined" },
+      { actor: admin.email, text: "Added new@example.com as viewer" },
+    ]);
+  });
+});

@@ -1,0 +1,142 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { ROUTES } from "../../lib/http/routes";
+import { startGate } from "../support/gate";
+import { onBothStores } from "../support/stores";
+
+const ADMINS = ["admin"];
+const REVIEWERS = ["reviewer", ...ADMINS];
+const PEOPLE = ["viewer", ...REVIEWERS];
+const AGENTS = ["agent"];
+const KEYS = ["observer", ...AGENTS];
+const STRANGERS = ["nobody", "revoked key", "removed admin"];
+const ANYONE = [...STRANGERS, ...KEYS, ...PEOPLE];
+
+// Written out, not derived from the routes: opening a route to someone takes a change here too.
+const ALLOWED = {
+  "POST /api/v1/actions": AGENTS,
+  "GET /api/v1/actions": [...PEOPLE, ...KEYS],
+  "GET /api/v1/actions/:id": [...PEOPLE, ...AGENTS],
+  "GET /api/v1/actions/:id/events": PEOPLE,
+  "POST /api/v1/actions/:id/attempts": AGENTS,
+  "POST /api/v1/actions/:id/attempts/:n/outcome": AGENTS,
+  "POST /api/v1/actions/:id/evidence": KEYS,
+  "POST /api/v1/actions/:id/reviews": REVIEWERS,
+  "DELETE /api/v1/actions/:id/reviews": REVIEWERS,
+  "POST /api/v1/actions/:id/amendments": REVIEWERS,
+  "POST /api/v1/actions/:id/cancel": [...REVIEWERS, ...AGENTS],
+  "POST /api/v1/actions/:id/checks": REVIEWERS,
+  "POST /api/v1/actions/:id/undo": REVIEWERS,
+  "POST /api/v1/actions/:id/resolution": REVIEWERS,
+  "GET /api/v1/halts": PEOPLE,
+  "POST /api/v1/halts": REVIEWERS,
+  "DELETE /api/v1/halts/:id": ADMINS,
+  "GET /api/v1/policy": PEOPLE,
+  "PUT /api/v1/policy": ADMINS,
+  "GET /api/v1/runs": PEOPLE,
+  "GET /api/v1/runs/:traceId": PEOPLE,
+  "GET /api/v1/stream": PEOPLE,
+  "POST /v1/traces": AGENTS,
+  "POST /v1/traces/ingest": AGENTS,
+  "GET /metrics": [...PEOPLE, "observer"],
+  "GET /healthz": ANYONE,
+  "GET /.well-known/jwks.json": ANYONE,
+
+  "GET /api/console/counts": PEOPLE,
+  "GET /api/console/overview": PEOPLE,
+  "GET /api/console/approvals": PEOPLE,
+  "GET /api/console/groups": PEOPLE,
+  "GET /api/console/agreement": PEOPLE,
+  "GET /api/console/actions/:id": PEOPLE,
+  "POST /api/console/actions/:id/amendments/preview": REVIEWERS,
+  "GET /api/console/runs/:traceId": PEOPLE,
+  "GET /api/console/runs/:traceId/spans/:spanId": PEOPLE,
+  "POST /api/console/runs/import": REVIEWERS,
+
+  "GET /api/console/policy": PEOPLE,
+  "GET /api/console/policy/versions": PEOPLE,
+  "GET /api/console/policy/version": PEOPLE,
+  "GET /api/console/policy/use": PEOPLE,
+  "GET /api/console/policy/draft-entry": ADMINS,
+  "POST /api/console/policy/checks": ADMINS,
+  "POST /api/console/policy/replays": ADMINS,
+  "POST /api/console/policy/roll-backs": ADMINS,
+  "PUT /api/console/policy/canary": ADMINS,
+  "POST /api/console/policy/canary/comparisons": ADMINS,
+  "POST /api/console/policy/canary/end": ADMINS,
+
+  "GET /api/console/sign-in": ANYONE,
+  "POST /api/console/setup": ANYONE,
+  "GET /api/console/me": PEOPLE,
+  "GET /api/console/people": ADMINS,
+  "POST /api/console/people": ADMINS,
+  "PATCH /api/console/people/:id": ADMINS,
+  "DELETE /api/console/people/:id": ADMINS,
+  "POST /api/console/reviewer-groups": ADMINS,
+  "PUT /api/console/reviewer-groups": ADMINS,
+  "DELETE /api/console/reviewer-groups": ADMINS,
+  "GET /api/console/keys": ADMINS,
+  "POST /api/console/keys": ADMINS,
+  "DELETE /api/console/keys/:id": ADMINS,
+  "GET /api/console/channels": ADMINS,
+  "POST /api/console/channels": ADMINS,
+  "DELETE /api/console/channels/:id": ADMINS,
+  "POST /api/console/channels/:id/tests": ADMINS,
+  "GET /api/console/deliveries": ADMINS,
+  "GET /api/console/changes": ADMINS,
+};
+
+it("has a row for every route, and no other", () => {
+  const served = ROUTES.map(({ method, path }) => `${method.toUpperCase()} ${path}`);
+  expect(Object.keys(ALLOWED).sort()).toEqual(served.sort());
+});
+
+onBothStores("who may call each route", (newStore) => {
+  let gate, callers;
+
+  beforeAll(async () => {
+    gate = await startGate(await newStore());
+    const revoked = await gate.agent("revoked");
+    const [{ id }] = (await gate.admin.get("/api/console/keys")).body.items;
+    await gate.admin.delete(`/api/console/keys/${id}`);
+    const removed = await gate.person("removed", "admin");
+    await gate.admin.delete(`/api/console/people/${removed.id}`);
+    callers = {
+      nobody: { headers: {} },
+      "revoked key": revoked,
+      "removed admin": removed,
+      observer: await gate.observer("ledger"),
+      agent: await gate.agent(),
+      viewer: await gate.person("viewer", "viewer"),
+      reviewer: await gate.person("reviewer"),
+      admin: gate.admin,
+    };
+  });
+  afterAll(() => gate.close());
+
+  /** With no body and made-up ids, a caller who is let in gets an answer, a 400 or a 404. */
+  async function outcome(route, headers) {
+    const [method, path] = route.split(" ");
+    const response = await fetch(gate.url + path.replace(/:\w+/g, "1"), { method, headers });
+    await response.body?.cancel();
+    const { status } = response;
+    return status === 401 || status === 403 || status >= 500 ? status : "let in";
+  }
+
+  it.each(Object.entries(ALLOWED))("%s is for %j", async (route, allowed) => {
+    for (const name of ANYONE) {
+      const refusal = STRANGERS.includes(name) ? 401 : 403;
+      const expected = allowed.includes(name) ? "let in" : refusal;
+      expect(await outcome(route, callers[name].headers), name).toBe(expected);
+    }
+  });
+
+  const writesByCookie = Object.keys(ALLOWED).filter(
+    (route) => !route.startsWith("GET") && ALLOWED[route] !== ANYONE,
+  );
+
+  it.each(writesByCookie)("%s takes a cookie only from the gate's origin", async (route) => {
+    const { cookie } = gate.admin.headers;
+    expect(await outcome(route, { cookie })).toBe(403);
+    expect(await outcome(route, { cookie, origin: "http://127.0.0.1:1" })).toBe(403);
+  });
+});

@@ -77,7 +77,7 @@ export function createIngest({ store, changes, standings }: RunContext) {
   };
 }
 
-const rowOf = (traceId: string, sender: string, span: Span): SpanRow => ({
+export const rowOf = (traceId: string, sender: string, span: Span): SpanRow => ({
   traceId,
   id: span.id,
   sender,

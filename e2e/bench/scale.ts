@@ -1,0 +1,105 @@
+// What pages and the sweeper cost in a small store and in a large one.
+import assert from "node:assert/strict";
+import { program } from "commander";
+import type { ActionView, Page } from "../../lib/contract/action";
+import type { Counts } from "../../lib/contract/console";
+import { statesIn } from "../../lib/contract/states";
+import { leaseDue, listStale } from "../../lib/store/due";
+import { startDestination, type Destination } from "../support/destination";
+import { startGateProcess, type GateProcess } from "../support/gate";
+import { fillWithCopies, orderOfCopy } from "./support/copies";
+import { positive, someOf } from "./support/flags";
+import { caller } from "./support/http";
+import { percentile, timed } from "./support/measure";
+import { figure, printMachine, printTable } from "./support/report";
+import { makeSamples, MIX, scalePolicy } from "./support/samples";
+import { STORE_KINDS, STORE_NAMES, withStores, type StoreKind } from "./support/stores";
+
+const WARM_UP_ROUNDS = 3;
+
+const { stores, small, large, rounds } = program
+  .name("npm run bench -- scale")
+  .addOption(someOf("--stores", STORE_KINDS))
+  .option("--small <n>", "actions in the small store", positive, 10_000)
+  .option("--large <n>", "actions in the large store", positive, 1_000_000)
+  .option("--rounds <n>", "how many times each query is timed", positive, 21)
+  .parse()
+  .opts<{ stores: StoreKind[]; small: number; large: number; rounds: number }>();
+
+type Queries = Record<string, () => Promise<unknown>>;
+
+async function fill(gate: GateProcess, destination: Destination, size: number): Promise<Queries> {
+  const { store } = gate.context;
+  const reviewer = caller(gate.url, gate.admin.headers);
+  await makeSamples({
+    agent: caller(gate.url, (await gate.agent()).headers),
+    reviewer,
+    destination,
+  });
+  const ms = await timed(() => fillWithCopies(store, size));
+  console.log(`Stored ${figure(size)} actions in ${figure(ms / 1000)} s.`);
+  assert.equal((await reviewer<Counts>("/api/console/counts")).total, size);
+  assert.equal(await store.db.action.count(), size);
+
+  const get = (path: string) => () => reviewer(path);
+  const list = (path: string) => async () =>
+    assert.ok((await reviewer<Page<ActionView>>(path)).items.length > 0, `${path} found nothing`);
+  return {
+    "Approvals queue": list("/api/console/approvals"),
+    "Running queue": list(`actions?state=${statesIn("running")}`),
+    "Blocked queue": list(`actions?state=${statesIn("blocked")}`),
+    "Unverified queue": list(`actions?state=${statesIn("unverified")}`),
+    "Blocked, by tool and reason": list("/api/console/groups?queue=blocked"),
+    "One blocked group": list("actions?state=blocked&reason=rejected&tool=issue_refund"),
+    "A page from the middle": list(`actions?cursor=${Math.round(size / 2)}`),
+    "A tool and state that never meet": get("actions?state=verified&tool=get_order"),
+    Counts: get("/api/console/counts"),
+    Overview: get("/api/console/overview"),
+    "Agreement over 30 days": list("/api/console/agreement"),
+    "Search for one order": list(`actions?q=${orderOfCopy(Math.round(size / 2))}`),
+    "Search for a common word": list("actions?q=refund"),
+    "Search for both": list(`actions?q=damaged+${orderOfCopy(Math.round(size / 2))}`),
+    "Search for a common word in a queue": list("actions?q=refund&state=awaiting_approval"),
+    "Search that finds nothing": get("actions?q=zebra"),
+    "Sweeper: what is due": () => leaseDue(store, Date.now(), Date.now(), 100),
+    "Sweeper: what needs admission again": () => listStale(store),
+  };
+}
+
+/** The two stores take turns, so that a busy moment costs both alike. */
+async function compare(name: string, both: Queries[]): Promise<string[]> {
+  const times = both.map((): number[] => []);
+  for (let round = 0; round < WARM_UP_ROUNDS + rounds; round++)
+    for (const [at, queries] of both.entries())
+      times[at]?.push(await timed(async () => queries[name]?.()));
+  const [few = NaN, many = NaN] = times.map((all) => percentile(all.slice(WARM_UP_ROUNDS), 0.5));
+  return [name, figure(few, 1), figure(many, 1), `${figure(many / few, 1)}×`];
+}
+
+printMachine();
+await withStores(async (newStore) => {
+  const destination = await startDestination();
+  for (const kind of stores) {
+    const gates: GateProcess[] = [];
+    try {
+      const both: Queries[] = [];
+      for (const size of [small, large]) {
+        const gate = await startGateProcess(await newStore(kind), scalePolicy(destination.url));
+        gates.push(gate);
+        both.push(await fill(gate, destination, size));
+      }
+      const rows = [[`${STORE_NAMES[kind]}, median ms`, figure(small), figure(large), "Ratio"]];
+      for (const name of Object.keys(both[0] ?? {})) rows.push(await compare(name, both));
+      printTable(rows);
+    } finally {
+      await Promise.all(gates.map((gate) => gate.close()));
+    }
+  }
+  await destination.close();
+});
+
+const mix = Object.entries(MIX).map(([name, share]) => `${share}% ${name}`);
+console.log(`
+A hundred actions are made through the API and copied over a month: ${mix.join(", ")}.
+The copies have their own ids, words and tallies, but no events, which none of these queries reads.
+Pages are fetched over HTTP from the built server. The sweeper's queries go straight to the store.`);

@@ -1,0 +1,45 @@
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import { startDestination } from "../../support/destination";
+import { startGateProcess, type GateProcess } from "../../support/gate";
+import { caller } from "./http";
+import { fullPath, lifecyclePolicy, shortPath } from "./lifecycles";
+import { measureRates, type Load } from "./measure";
+import { memoryOf } from "./memory";
+
+const SETTLE_MS = 2000;
+const PATHS = { short: "completed", full: "verified" };
+export type Path = keyof typeof PATHS;
+
+/** One path against a new server process. The server is killed before its store is counted. */
+export async function measureCountersign(databaseUrl: string, path: Path, load: Load) {
+  const destination = await startDestination();
+  const gate = await startGateProcess(databaseUrl, lifecyclePolicy(destination.url));
+  try {
+    const agent = caller(gate.url, (await gate.agent()).headers);
+    const reviewer = caller(gate.url, gate.admin.headers);
+    await sleep(SETTLE_MS);
+    const idle = memoryOf(gate.server)?.now;
+    const idleWithConsole = await memoryWithConsole(gate);
+
+    const { rates, total } = await measureRates(load, (n) =>
+      path === "short" ? shortPath(agent, n) : fullPath({ agent, reviewer, destination }, n),
+    );
+    const peak = memoryOf(gate.server)?.peak;
+
+    await gate.server.kill();
+    const stored = await gate.context.store.db.action.count({ where: { state: PATHS[path] } });
+    assert.equal(stored, total, "The store does not hold every lifecycle that was counted.");
+    return { rates, total, memory: [idle, idleWithConsole, peak] };
+  } finally {
+    await gate.close();
+    await destination.close();
+  }
+}
+
+/** Undefined if the console has not been built. */
+async function memoryWithConsole({ admin, server }: GateProcess): Promise<number | undefined> {
+  if ((await admin.get("/approvals")).status !== 200) return undefined;
+  await sleep(SETTLE_MS);
+  return memoryOf(server)?.now;
+}

@@ -1,19 +1,25 @@
+import type { HttpBindings } from "@hono/node-server";
 import { getConnInfo } from "@hono/node-server/conninfo";
 import { Hono, type Context as HonoContext } from "hono";
 import { z } from "zod";
 import { nameSchema } from "../contract/names";
 import { isRefusal, refuse, type Refusal } from "../contract/problem";
-import { hasRole, type Caller } from "../contract/roles";
+import type { Caller } from "../contract/roles";
+import { onceASecond } from "../service/log";
 import type { Services } from "../service/services";
 import { StoreError } from "../store/store-error";
 import type { createAccess } from "./access";
+import { answerEarly } from "./early-answer";
 import { parse, readBody } from "./input";
+import { asksToWait, Load, Overload } from "./load";
 import { openApiDocument } from "./openapi";
+import { refuseCaller } from "./permission";
 import { problemResponse } from "./problem";
-import type { Route, Who } from "./route";
+import type { Route } from "./route";
 import { ROUTES } from "./routes";
 
 type Access = Awaited<ReturnType<typeof createAccess>>;
+type Exchange = HonoContext<{ Bindings: HttpBindings }>;
 
 const paramsSchema = z.record(z.string(), nameSchema);
 
@@ -21,22 +27,24 @@ const paramsSchema = z.record(z.string(), nameSchema);
 export const isApiPath = (url: string): boolean =>
   /^\/(api|v1|\.well-known|healthz|metrics)(\/|\?|$)/.test(url);
 
-export function createApp(services: Services, access: Access): Hono {
-  const app = new Hono();
+export function createApp(services: Services, access: Access) {
+  const { log, metrics } = services;
+  const app = new Hono<{ Bindings: HttpBindings }>();
+  const load = new Load();
+  const faultToRefusal = createFaultHandler(services);
 
-  function faultToRefusal(err: unknown): Refusal {
-    services.log.error({ err }, "a request failed");
-    return err instanceof StoreError
-      ? refuse("unavailable", "The store is unavailable, so nothing is acknowledged. Try again.")
-      : refuse("internal", "The server met a fault, which is in its log.");
+  async function answer(route: Route, c: Exchange): Promise<object> {
+    const request = c.req.raw;
+    if (route.who.includes("anyone")) return handle(route, c, null, request);
+    const caller = await access.identify(request);
+    if (isRefusal(caller)) return caller;
+    const refusal = refuseCaller(route, caller);
+    if (refusal) return refusal;
+    if (caller.kind === "person") return handle(route, c, caller, request);
+    return load.carry(caller, route, c.req, (metered) => handle(route, c, caller, metered));
   }
 
-  async function answer(route: Route, c: HonoContext): Promise<object> {
-    const request = c.req.raw;
-    const caller = route.who.includes("anyone") ? null : await access.identify(request);
-    if (isRefusal(caller)) return caller;
-    if (caller && !route.who.some((who) => admits(who, caller))) return forbidden(route, caller);
-
+  async function handle(route: Route, c: Exchange, caller: Caller | null, request: Request) {
     const params = parse(paramsSchema, c.req.param());
     if (isRefusal(params)) return params;
     const query = route.query && parse(route.query, c.req.query());
@@ -49,41 +57,65 @@ export function createApp(services: Services, access: Access): Hono {
     return route.handle({ services, caller, request, stillAllowed, ...input });
   }
 
+  /** Counts and logs an answer under its route's pattern: a path or a query can hold a secret. */
+  const observed =
+    (route: string, respond: (c: Exchange) => Promise<Response> | Response) =>
+    async (c: Exchange): Promise<Response> => {
+      const startedAt = performance.now();
+      let response: Response;
+      try {
+        response = await respond(c);
+      } catch (error) {
+        response = problemResponse(faultToRefusal(error, c));
+      }
+      const { status } = response;
+      const ms = performance.now() - startedAt;
+      metrics.countRequest(route, status, asksToWait(c.req) ? null : ms);
+      log.debug({ route, status, ms: Math.round(ms) }, "answered");
+      return status < 400 || c.env.incoming.complete ? response : answerEarly(response, c.env);
+    };
+
   for (const route of ROUTES) {
-    app.on(route.method, route.path, async (c) => {
-      const result = await answer(route, c).catch(faultToRefusal);
+    const respond = async (c: Exchange) => {
+      const result = await answer(route, c).catch((error: unknown) => faultToRefusal(error, c));
       if (result instanceof Response) return result;
       if (!isRefusal(result)) return c.json(result);
       return route.refusal?.(result, c.req.raw) ?? problemResponse(result);
-    });
+    };
+    const name = `${route.method.toUpperCase()} ${route.path}`;
+    app.on(route.method, route.path, observed(name, respond));
   }
 
-  app.get("/api/v1/openapi.json", (c) => c.json(openApiDocument(ROUTES, services.publicUrl)));
-  app.all("/api/auth/*", (c) => access.handleAuth(c.req.raw, getConnInfo(c).remote.address ?? ""));
-  app.notFound((c) =>
-    problemResponse(refuse("not_found", `There is no route ${c.req.method} ${c.req.path}.`)),
-  );
-  app.onError((error) => problemResponse(faultToRefusal(error)));
+  const describe = (c: Exchange) => c.json(openApiDocument(ROUTES, services.publicUrl));
+  const signIn = (c: Exchange) => access.handleAuth(c.req.raw, getConnInfo(c).remote.address ?? "");
+  const notFound = ({ req }: Exchange) =>
+    problemResponse(refuse("not_found", `There is no route ${req.method} ${req.path}.`));
+  app.get("/api/v1/openapi.json", observed("GET /api/v1/openapi.json", describe));
+  app.all("/api/auth/*", observed("/api/auth/*", signIn));
+  app.notFound(observed("unknown", notFound));
   return app;
 }
 
-function admits(who: Who, caller: Caller): boolean {
-  if (who === "anyone") return true;
-  if (who === "agent" || who === "observer") return caller.kind === who;
-  return caller.kind === "person" && hasRole(caller.person.role, who);
-}
+function createFaultHandler({ log }: Services) {
+  const logOverload = onceASecond(({ caller, message }: Overload) =>
+    log.warn({ [caller.kind]: caller.name, keyId: caller.keyId }, message),
+  );
+  const logStoreError = onceASecond((err: StoreError) => log.error({ err }, "the store failed"));
 
-const WHO: Record<Who, string> = {
-  anyone: "anyone",
-  viewer: "a person who has signed in",
-  reviewer: "a reviewer",
-  admin: "an admin",
-  agent: "an agent's key",
-  observer: "an observer's key",
-};
-
-function forbidden(route: Route, caller: Caller): Refusal {
-  const actual = caller.kind === "person" ? `a ${caller.person.role}` : WHO[caller.kind];
-  const allowed = route.who.map((who) => WHO[who]).join(" or ");
-  return refuse("forbidden", `This is for ${allowed}, not ${actual}.`);
+  return (err: unknown, c: Exchange): Refusal => {
+    if (err instanceof Overload) {
+      logOverload(err);
+      return refuse("unavailable", `${err.message} Try again when some have been answered.`);
+    }
+    if (err instanceof StoreError) {
+      logStoreError(err);
+      return refuse(
+        "unavailable",
+        "The store is unavailable, so nothing is acknowledged. Try again.",
+      );
+    }
+    if (c.env.incoming.readableAborted) return refuse("invalid_request", "The body was cut short.");
+    log.error({ err }, "a request failed");
+    return refuse("internal", "The server met a fault, which is in its log.");
+  };
 }

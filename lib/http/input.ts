@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { readJson } from "../contract/json";
 import { refuse, type Refusal } from "../contract/problem";
 
-const DEFAULT_MAX_BODY_BYTES = 64 * 1024;
+export const DEFAULT_MAX_BODY_BYTES = 64 * 1024;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 type Parsed<T> = { value: T } | Refusal;

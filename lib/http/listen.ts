@@ -11,6 +11,7 @@ const CAUSES: Record<string, string> = {
   EADDRINUSE: "the port is already in use; stop what holds it or choose another with --port",
   EACCES: "this user may not use the port; choose another with --port",
   EADDRNOTAVAIL: "this machine has no such address; choose another with --host",
+  ENOTFOUND: "there is no such host; choose another with --host",
 };
 
 export async function listen(host: string, port: number): Promise<{ server: Server; url: string }> {

@@ -1,21 +1,18 @@
 import { once } from "node:events";
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import type { Logger } from "pino";
 import { openContext } from "../service/context";
 import { createServices, startJobs, type Services } from "../service/services";
 import { createAccess } from "./access";
 import { createApp, isApiPath } from "./app";
+import { securityHeaders } from "./headers";
 import { listen } from "./listen";
 import { createPages } from "./pages";
 
 const DRAIN_MS = 10_000;
-
-const SECURITY_HEADERS = new Map([
-  ["x-content-type-options", "nosniff"],
-  ["x-frame-options", "DENY"],
-  ["referrer-policy", "same-origin"],
-]);
+const STORE_SILENCE_MS = 10_000;
 
 export interface ServerOptions {
   databaseUrl: string;
@@ -52,20 +49,26 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 }
 
 async function serve(server: Server, options: ServerOptions & { publicUrl: string }) {
-  const context = await openContext(options);
+  const context = await openContext({ ...options, silenceMs: STORE_SILENCE_MS });
   const services = createServices(context);
   const access = await createAccess(services);
   const answerApi = getRequestListener(createApp(services, access).fetch);
   const pages = createPages();
+  const headers = securityHeaders(options.publicUrl);
   const jobs = startJobs(services);
+  services.gate.onChange(({ id, state, reason, envelope: { agent, tool } }) =>
+    context.log.debug({ action: id, agent, tool, state, reason }, "an action changed"),
+  );
 
   server.on("request", (request, response) => {
-    response.setHeaders(SECURITY_HEADERS);
+    // A client that never pauses would otherwise keep its connection, and the server, open.
+    if (!server.listening) response.setHeader("connection", "close");
     if (isApiPath(request.url ?? "")) {
-      response.setHeader("cache-control", "no-store");
+      response.setHeaders(headers.api);
       void answerApi(request, response);
       return;
     }
+    response.setHeaders(headers.pages);
     pages.handle(request, response).catch((err: unknown) => {
       context.log.error({ err }, "cannot serve the console");
       response.statusCode = 500;
@@ -73,16 +76,29 @@ async function serve(server: Server, options: ServerOptions & { publicUrl: strin
     });
   });
 
-  async function close(): Promise<void> {
-    const closed = once(server.close(), "close");
-    services.stopping.abort();
-    const closeIdle = setInterval(() => server.closeIdleConnections(), 20);
-    const giveUp = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
-    await closed;
-    clearInterval(closeIdle);
-    clearTimeout(giveUp);
+  async function release(): Promise<void> {
     await Promise.all([pages.close(), ...jobs.map((job) => job.stop())]);
     await context.close();
   }
-  return { services, access, close };
+
+  async function close(): Promise<void> {
+    context.log.info("stopping");
+    const drained = drain(server);
+    services.stopping.abort();
+    await drained;
+    // What was acknowledged is already durable, so a store that hangs is not waited for.
+    await Promise.race([release(), sleep(DRAIN_MS, undefined, { ref: false })]);
+  }
+  let closing: Promise<void> | undefined;
+  return { services, access, close: () => (closing ??= close()) };
+}
+
+/** Stops listening, and resolves once the requests under way have been answered or given up on. */
+async function drain(server: Server): Promise<void> {
+  const closed = once(server.close(), "close");
+  const closeIdle = setInterval(() => server.closeIdleConnections(), 20);
+  const giveUp = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+  await closed;
+  clearInterval(closeIdle);
+  clearTimeout(giveUp);
 }

@@ -1,6 +1,7 @@
-import { destination, pino, type Logger } from "pino";
-import { openStore, type Store } from "../store/store";
+import type { Logger } from "pino";
+import { openStore, type Store, type StoreOptions } from "../store/store";
 import { openChanges, type Changes } from "./changes";
+import { createLog } from "./log";
 
 /** What every service stands on. */
 export interface Context {
@@ -15,16 +16,15 @@ export interface Context {
   close(): Promise<void>;
 }
 
-export interface ContextOptions {
+export interface ContextOptions extends StoreOptions {
   databaseUrl: string;
   publicUrl: string;
   log?: Logger;
 }
 
 export async function openContext(options: ContextOptions): Promise<Context> {
-  const level = process.env.COUNTERSIGN_LOG_LEVEL || "info";
-  const log = options.log ?? pino({ level }, destination(process.stderr.fd));
-  const store = await openStore(options.databaseUrl);
+  const log = options.log ?? createLog();
+  const store = await openStore(options.databaseUrl, options);
   const changes = await openChanges(store.location, log);
   const stopping = new AbortController();
   return {

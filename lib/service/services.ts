@@ -7,6 +7,7 @@ import { Waits } from "./waits";
 import type { Context } from "./context";
 import { createGrants } from "./grants";
 import { deliverNotices } from "./notice-delivery";
+import { createMetrics } from "./metrics";
 import type { Job } from "./repeat";
 import { startRetention } from "./retention";
 import { createRuns } from "./runs";
@@ -28,6 +29,7 @@ export function createServices(context: Context) {
     sweeper: new Sweeper(context, gate, checks),
     actions,
     runs: createRuns({ ...context, standings, actions }),
+    metrics: createMetrics(context, gate, waits),
     grants: createGrants(context),
   };
 }

@@ -1,5 +1,5 @@
 import { ALL_STATES, isOpen } from "../contract/states";
-import { ACTION_ROW, fromRow, type ActionRow } from "./action-row";
+import { ACTION_ROW, fromRow, type ActionRow, type StoredAction } from "./action-row";
 import { Counters } from "./counters";
 import { among, join, sql } from "./sql";
 import type { Store } from "./store";
@@ -7,7 +7,16 @@ import { lockTools } from "./tool-locks";
 
 const FINAL = join(ALL_STATES.filter((state) => !isOpen(state)));
 
-/** Removes up to `limit` actions that finished before a time, with their events. Returns how many. */
+const tombstoneOf = ({ action, seq, version, head }: StoredAction) => ({
+  seq,
+  id: action.id,
+  version,
+  head,
+  finishedAt: action.since,
+  removedAt: Date.now(),
+});
+
+/** Replaces up to `limit` actions that finished before a time, and their events, with tombstones. Returns how many. */
 export async function removeFinishedActions(
   store: Store,
   before: number,
@@ -37,6 +46,8 @@ export async function removeFinishedActions(
     });
     const seq = dialect === "sqlite" ? sql`rowid` : sql`"seq"`;
     await tx.$executeRaw`DELETE FROM "ActionWords" WHERE ${seq} IN (${join(removed.map((row) => sql`CAST(${row.seq} AS INTEGER)`))})`;
+
+    await tx.tombstone.createMany({ data: removed.map(tombstoneOf) });
 
     const counters = new Counters();
     for (const { action } of removed) counters.tally(action, -1);

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { StoreError } from "./store-error";
@@ -14,6 +15,13 @@ export function locate(url: string): Location {
   if (/^file:./.test(url)) return { dialect: "sqlite", path: resolve(url.slice("file:".length)) };
   if (/^postgres(ql)?:\/\//.test(url)) return { dialect: "postgresql", url };
   throw new StoreError('COUNTERSIGN_DATABASE_URL must begin with "file:" or "postgresql://".');
+}
+
+/** For commands that read a store. Opening a missing file would make an empty one, and find nothing wrong with it. */
+export function locateExisting(url: string): Location {
+  const location = locate(url);
+  if (location.dialect === "postgresql" || existsSync(location.path)) return location;
+  throw new StoreError(`There is no store at ${location.path}; set COUNTERSIGN_DATABASE_URL.`);
 }
 
 /** Where the store is, without its password. */

@@ -47,6 +47,8 @@ async function migrateSqlite(path: string): Promise<void> {
 async function migratePostgres(url: string): Promise<void> {
   const { Client } = await import("pg");
   const client = new Client({ connectionString: url, connectionTimeoutMillis: 5000 });
+  // A lost connection also fails the query under way, which is where it is reported.
+  client.on("error", () => undefined);
   await client.connect();
   try {
     // The two-number form cannot meet the one-number locks that are taken per tool.

@@ -1,3 +1,4 @@
+import { Socket } from "node:net";
 import type { Prisma, PrismaClient } from "./generated/sqlite/client";
 import { describeLocation, locate, type Dialect, type Location } from "./location";
 import { migrate } from "./migrate";
@@ -18,18 +19,31 @@ export interface Store {
 
 type Turn = <T>(job: () => Promise<T>) => Promise<T>;
 
-export async function openStore(url: string): Promise<Store> {
+const CAUSES: Record<string, string> = {
+  ECONNREFUSED: "nothing is listening there; start PostgreSQL or correct COUNTERSIGN_DATABASE_URL",
+  ENOTFOUND: "there is no such host; correct COUNTERSIGN_DATABASE_URL",
+  ERR_INVALID_URL:
+    "COUNTERSIGN_DATABASE_URL is not a URL; percent-encode any # / ? in its password",
+};
+
+export interface StoreOptions {
+  /** How long a PostgreSQL connection may be silent before it counts as lost. By default, for ever. */
+  silenceMs?: number;
+}
+
+export async function openStore(url: string, options: StoreOptions = {}): Promise<Store> {
   const location = locate(url);
   try {
     await migrate(location);
-    return assemble(location, await connect(location));
+    return assemble(location, await connect(location, options));
   } catch (error) {
-    const cause = StoreError.from(error).message;
+    const { code = "", message } = StoreError.from(error);
+    const cause = CAUSES[code] ?? message;
     throw new StoreError(`Cannot open the store at ${describeLocation(location)}: ${cause}.`);
   }
 }
 
-async function connect(location: Location): Promise<PrismaClient> {
+async function connect(location: Location, { silenceMs }: StoreOptions): Promise<PrismaClient> {
   const transactionOptions = { maxWait: 10_000, timeout: 60_000 };
   if (location.dialect === "sqlite") {
     const { PrismaBetterSqlite3 } = await import("@prisma/adapter-better-sqlite3");
@@ -41,15 +55,33 @@ async function connect(location: Location): Promise<PrismaClient> {
   }
   const { PrismaPg } = await import("@prisma/adapter-pg");
   const { PrismaClient: PostgresClient } = await import("./generated/postgresql/client");
-  const adapter = new PrismaPg({ connectionString: location.url, connectionTimeoutMillis: 5000 });
+  const adapter = new PrismaPg({
+    connectionString: location.url,
+    connectionTimeoutMillis: 5000,
+    ...(silenceMs && droppedWhenSilent(silenceMs)),
+  });
   return new PostgresClient({ adapter, transactionOptions }) as unknown as PrismaClient;
 }
+
+/**
+ * Each end drops a connection on which the other has gone silent, so that neither a hung database
+ * nor a frozen server holds anyone up for long. pg's own `query_timeout` would not do: it hands the
+ * connection back to the pool with its transaction still open.
+ */
+const droppedWhenSilent = (ms: number) => ({
+  idle_in_transaction_session_timeout: ms,
+  idleTimeoutMillis: ms / 2,
+  stream() {
+    const socket = new Socket();
+    return socket.setTimeout(ms, () => socket.destroy(new Error("the database stopped answering")));
+  },
+});
 
 function assemble(location: Location, client: PrismaClient): Store {
   const { dialect } = location;
   // SQLite's adapter has one connection: a query that did not wait its turn would run inside
   // whichever transaction is open, and vanish if that one rolled back.
-  const inTurn: Turn = dialect === "sqlite" ? oneAtATime() : (job) => job();
+  const inTurn: Turn = dialect === "sqlite" ? oneAtATime(client) : (job) => job();
   const transactional = through(client, (job) => job());
 
   async function transact<T>(work: (tx: Db) => Promise<T>): Promise<T> {
@@ -89,11 +121,14 @@ function through(client: PrismaClient, turn: Turn): PrismaClient {
   }) as unknown as PrismaClient;
 }
 
-function oneAtATime(): Turn {
+function oneAtATime(client: PrismaClient): Turn {
   let last: Promise<unknown> = Promise.resolve();
+  // A COMMIT that fails can leave its transaction open, and Prisma does not roll it back.
+  // Usually none is open, and this fails harmlessly.
+  const rollBack = () => Promise.allSettled([client.$executeRaw`ROLLBACK`]);
   return (job) => {
     const turn = last.then(job);
-    last = Promise.allSettled([turn]);
+    last = turn.then(() => undefined, rollBack);
     return turn;
   };
 }

@@ -4,6 +4,7 @@ import { actionRoutes } from "./actions";
 import { decisionRoutes } from "./decisions";
 import { haltRoutes } from "./halts";
 import { healthRoute } from "./health";
+import { metricsRoute } from "./metrics";
 import { queueRoutes } from "./queues";
 import { runRoutes } from "./runs";
 import { traceRoutes } from "./traces";
@@ -24,6 +25,7 @@ export const ROUTES: Route[] = [
   ...traceRoutes,
   streamRoute,
   healthRoute,
+  metricsRoute,
   ...noticeRoutes,
   ...grantRoutes,
   ...peopleRoutes,

@@ -1,0 +1,8 @@
+CREATE TABLE "Tombstone" (
+  "seq" INTEGER PRIMARY KEY,
+  "id" TEXT NOT NULL,
+  "version" INTEGER NOT NULL,
+  "head" TEXT NOT NULL,
+  "finishedAt" DOUBLE PRECISION NOT NULL,
+  "removedAt" DOUBLE PRECISION NOT NULL
+);

@@ -1,9 +1,19 @@
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
+import type { ServerOptions } from "../http/server";
 import { configuredPublicUrl } from "./with-services";
 
 interface ServeOptions {
   port: number;
   host: string;
+  policy?: string;
+  demo?: boolean;
+}
+
+export interface Serving {
+  url: string;
+  /** What to open first, each with its explanation. */
+  links: string[];
+  close(): Promise<void>;
 }
 
 function parsePort(text: string): number {
@@ -11,23 +21,51 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError("A port is a whole number up to 65535.");
 }
 
+async function serveStore(
+  address: Omit<ServerOptions, "databaseUrl">,
+  policyFile: string | undefined,
+): Promise<Serving> {
+  const { startServer } = await import("../http/server");
+  const { configuredStoreUrl } = await import("../store/location");
+  // Before the port opens, so that nothing is granted under the policy that it replaces.
+  if (policyFile !== undefined) await (await import("./policy/apply")).apply(policyFile);
+  const server = await startServer({ ...address, databaseUrl: configuredStoreUrl() });
+  const setupLink = await server.access.setupLink();
+  return {
+    url: server.url,
+    links: setupLink ? [`Create the first admin with this one-time link:\n  ${setupLink}`] : [],
+    close: () => server.close(),
+  };
+}
+
+function closeOnSignal(serving: Serving): void {
+  let closing = false;
+  // The listeners stay, because the Agents SDK ends the process on a signal that nobody else hears.
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.on(signal, () => {
+      if (closing) return;
+      closing = true;
+      void serving.close().then(() => process.exit(0));
+    });
+  }
+}
+
 export const serveCommand = new Command("serve")
   .description("run the gate and its console")
   .option("--port <n>", "the port; 0 takes any free one", parsePort, 3000)
   .option("--host <h>", "the address to bind", "127.0.0.1")
-  .action(async ({ port, host }: ServeOptions) => {
-    const { startServer } = await import("../http/server");
-    const { configuredStoreUrl } = await import("../store/location");
-    const server = await startServer({
-      databaseUrl: configuredStoreUrl(),
-      publicUrl: configuredPublicUrl(),
-      host,
-      port,
-    });
-    for (const signal of ["SIGINT", "SIGTERM"]) {
-      process.once(signal, () => void server.close().then(() => process.exit(0)));
-    }
-    const setupLink = await server.access.setupLink();
-    console.log(`Countersign is listening on ${server.url}`);
-    if (setupLink) console.log(`Create the first admin with this one-time link:\n  ${setupLink}`);
+  .option("--policy <file>", "publish this policy first, unless it is already the active one")
+  .addOption(
+    new Option(
+      "--demo",
+      "run sample agents against a sample shop, on a store of their own",
+    ).conflicts("policy"),
+  )
+  .action(async ({ port, host, policy, demo }: ServeOptions) => {
+    const address = { host, port, publicUrl: configuredPublicUrl() };
+    const serving = demo
+      ? await (await import("./serve-demo")).serveDemo(address)
+      : await serveStore(address, policy);
+    closeOnSignal(serving);
+    console.log([`Countersign is listening on ${serving.url}`, ...serving.links].join("\n"));
   });

@@ -1,0 +1,36 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { startServer, type ServerOptions } from "../http/server";
+import { packagePath } from "../store/package-path";
+import type { Serving } from "./serve";
+
+const NO_AGENTS_SDK =
+  "The demo's agents run on the OpenAI Agents SDK, which is not installed. Add it with: npm install @openai/agents";
+
+export async function serveDemo(address: Omit<ServerOptions, "databaseUrl">): Promise<Serving> {
+  const { startDemo } = await import("../demo/demo").catch((error: NodeJS.ErrnoException) => {
+    const missing =
+      error.code === "ERR_MODULE_NOT_FOUND" && error.message.includes("@openai/agents");
+    throw missing ? new Error(NO_AGENTS_SDK) : error;
+  });
+  const server = await startServer({ ...address, databaseUrl: passingStore() });
+  const policy = readFileSync(packagePath("lib", "demo", "policy.yaml"), "utf8");
+  const demo = await startDemo(server, policy);
+  return {
+    url: server.url,
+    links: [
+      `Sign in to the demo with this one-time link:\n  ${demo.signInLink}`,
+      `See what its agents change in the shop:\n  ${demo.shopUrl}`,
+    ],
+    close: () => demo.stop().then(() => server.close()),
+  };
+}
+
+/** The shop is in memory, so a store that outlived it would describe a shop that is gone. */
+function passingStore(): string {
+  const parent = resolve(".countersign");
+  mkdirSync(parent, { recursive: true, mode: 0o700 });
+  const folder = mkdtempSync(join(parent, "demo-"));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return `file:${join(folder, "countersign.db")}`;
+}

@@ -1,0 +1,97 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { RunningServer } from "../http/server";
+import { Countersign } from "../sdk";
+import { play } from "./agents";
+import { signInColleague, type Colleague } from "./colleague";
+import { COLLEAGUE, furnish, VISITOR } from "./furnish";
+import { feedJob, JOBS } from "./scenes/jobs";
+import type { Scene } from "./scenes/scene";
+import { TICKETS } from "./scenes/tickets";
+import { newTicket } from "./scenes/trickle";
+import { startShop, type Shop } from "./shop/shop";
+import { readMailLog, shopTools } from "./tools";
+import { traceTo } from "./tracing";
+
+const OPENING_GAP_MS = 250;
+const TRICKLE_GAP_MS = 45_000;
+const MOST_APPROVALS = 6;
+
+export interface Demo {
+  signInLink: string;
+  shopUrl: string;
+  /** Starts nothing more. Runs under way end with the process. */
+  stop(): Promise<void>;
+}
+
+/** Opens the shop and sets the agents to work, on a server whose store is empty. */
+export async function startDemo(server: RunningServer, policy: string): Promise<Demo> {
+  const { url, services, access } = server;
+  const shop = await startShop(url);
+  const source = policy.replaceAll("https://shop.example", shop.url);
+  const { agentKeys, observerKey } = await furnish(services, source);
+  const colleague = await signInColleague(server, COLLEAGUE);
+  const tools = shopTools(shop.url);
+  traceTo(url, agentKeys);
+
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const onError = (err: unknown) => {
+    if (!signal.aborted) services.log.warn({ err }, "a demo agent met a fault");
+  };
+  const gateFor = (key: string) => new Countersign({ url, key });
+  const watchers = [
+    ...Object.values(agentKeys).map((key) => gateFor(key).work(tools, { interval: "2s", onError })),
+    gateFor(observerKey).observe("send_email", readMailLog(shop.url), { onError }),
+  ];
+
+  async function stage(scene: Scene): Promise<void> {
+    const gate = gateFor(agentKeys[scene.agent]);
+    const last = (await play(scene, { gate, tools, signal })).at(-1);
+    if (last && scene.colleague) await colleague.decide(last, scene.colleague);
+  }
+  const director = { stage: (scene: Scene) => stage(scene).catch(onError), signal };
+  const work = [
+    openTheDay(director),
+    publishFeeds(director),
+    takeTickets(director, shop, colleague),
+  ];
+  for (const loop of work) loop.catch(onError);
+
+  return {
+    signInLink: await access.signInLink(VISITOR),
+    shopUrl: shop.url,
+    async stop() {
+      stopping.abort();
+      // Not awaited: a worker may be stuck at the jammed printer.
+      for (const watcher of watchers) void watcher.stop();
+      await shop.close();
+    },
+  };
+}
+
+interface Director {
+  stage: (scene: Scene) => Promise<void>;
+  signal: AbortSignal;
+}
+
+async function openTheDay({ stage, signal }: Director): Promise<void> {
+  for (const scene of [...JOBS, ...TICKETS]) {
+    void stage(scene);
+    await sleep(OPENING_GAP_MS, undefined, { signal });
+  }
+}
+
+async function publishFeeds({ stage, signal }: Director): Promise<void> {
+  for (let edition = 1; ; edition++) {
+    // An edition that is blocked or halted ends at once, so the next one also waits its turn.
+    await Promise.all([stage(feedJob(edition)), sleep(TRICKLE_GAP_MS, undefined, { signal })]);
+  }
+}
+
+async function takeTickets({ stage, signal }: Director, shop: Shop, colleague: Colleague) {
+  for (let n = 1; ; n++) {
+    await sleep(TRICKLE_GAP_MS, undefined, { signal });
+    const roomForApproval = (await colleague.countApprovals()) < MOST_APPROVALS;
+    await stage(newTicket(shop.books, n, roomForApproval));
+  }
+}

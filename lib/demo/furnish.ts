@@ -1,0 +1,36 @@
+// What an admin would set up by hand: people, keys and a policy.
+import { isRefusal, type Refusal } from "../contract/problem";
+import type { Context } from "../service/context";
+import { createKey } from "../service/keys";
+import { addPerson } from "../service/people";
+import { publishPolicy } from "../service/policy-versions";
+
+export const VISITOR = "operator@example.com";
+export const COLLEAGUE = "reviewer@example.com";
+const ACTOR = "the demo";
+
+async function must(change: Promise<object | Refusal>): Promise<void> {
+  const result = await change;
+  if (isRefusal(result)) throw new Error(`The demo cannot be set up: ${result.detail}`);
+}
+
+export async function furnish(context: Context, policy: string) {
+  const groups = ["finance"];
+  await must(
+    addPerson(context, { email: VISITOR, name: "Operator", role: "admin", groups }, ACTOR),
+  );
+  await must(
+    addPerson(context, { email: COLLEAGUE, name: "Reviewer", role: "reviewer", groups }, ACTOR),
+  );
+  await must(publishPolicy(context, { source: policy }, ACTOR));
+
+  const keyFor = async (kind: "agent" | "observer", name: string) =>
+    (await createKey(context, { kind, name }, ACTOR)).key;
+  return {
+    agentKeys: {
+      support: await keyFor("agent", "support"),
+      operations: await keyFor("agent", "operations"),
+    },
+    observerKey: await keyFor("observer", "mail-log"),
+  };
+}

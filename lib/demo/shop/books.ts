@@ -1,0 +1,105 @@
+// What the shop knows. It lives in memory, and starts afresh with each demo.
+
+export interface Order {
+  id: string;
+  customer: string;
+  item: string;
+  paid: number;
+  refunded: number;
+  status: "paid" | "packed" | "shipped" | "cancelled";
+  address: string;
+}
+
+export interface Product {
+  sku: string;
+  name: string;
+  price: number;
+  sale_price: number | null;
+  sale_ends_on: string | null;
+  reserved: number;
+}
+
+export interface Receipt {
+  at: Date;
+  /** What changed, in words. */
+  text: string;
+  args: Record<string, unknown>;
+}
+
+export interface Books {
+  orders: Map<string, Order>;
+  products: Map<string, Product>;
+  /** By the id of the action that was granted. */
+  receipts: Map<string, Receipt>;
+  /** Faults that strike once. Each is struck out when it has. */
+  mishaps: Set<string>;
+  loyaltyIsDown: boolean;
+}
+
+const PRODUCTS: [sku: string, name: string, price: number][] = [
+  ["GRINDER", "Burr grinder", 129],
+  ["KETTLE", "Gooseneck kettle", 64],
+  ["PRESS", "French press", 38],
+  ["BEANS", "House blend, 1 kg", 24],
+  ["LEVER", "Lever espresso machine", 890],
+];
+
+const STREETS = ["Alder Row", "Mill Lane", "Harbour Street", "Orchard Close", "Station Road"];
+
+const FIRST_ORDERS: [sku: string, status: Order["status"]][] = [
+  ["GRINDER", "shipped"],
+  ["KETTLE", "shipped"],
+  ["LEVER", "paid"],
+  ["BEANS", "shipped"],
+  ["PRESS", "packed"],
+  ["PRESS", "shipped"],
+  ["KETTLE", "packed"],
+  ["LEVER", "packed"],
+  ["GRINDER", "shipped"],
+  ["BEANS", "shipped"],
+];
+
+export function openBooks(): Books {
+  const unsold = { sale_price: null, sale_ends_on: null, reserved: 0 };
+  const books: Books = {
+    orders: new Map(),
+    products: new Map(PRODUCTS.map(([sku, name, price]) => [sku, { sku, name, price, ...unsold }])),
+    receipts: new Map(),
+    mishaps: new Set(["refund A1004", "label A1007", "courier A1008", "release BEANS"]),
+    loyaltyIsDown: true,
+  };
+  for (const [sku, status] of FIRST_ORDERS) placeOrder(books, sku, status);
+  return books;
+}
+
+/** Orders are numbered from A1001. */
+export function placeOrder(books: Books, sku: string, status: Order["status"]): Order {
+  const { name, price } = find(books.products, sku);
+  const n = books.orders.size + 1;
+  const order = {
+    id: `A${1000 + n}`,
+    customer: `customer${n}@example.com`,
+    item: name,
+    paid: price,
+    refunded: 0,
+    status,
+    address: `${3 + n * 4} ${STREETS[n % STREETS.length]}`,
+  };
+  books.orders.set(order.id, order);
+  return order;
+}
+
+export class ShopError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function find<T>(shelf: Map<string, T>, id: string): T {
+  const found = shelf.get(id);
+  if (!found) throw new ShopError(404, `The shop has no ${id}.`);
+  return found;
+}

@@ -1,0 +1,73 @@
+import { Hono } from "hono";
+import { z } from "zod";
+import { verifyGrant } from "../../sdk";
+import { serveOnLoopback } from "../loopback";
+import { find, openBooks, ShopError, type Books } from "./books";
+import { OPERATIONS } from "./operations";
+import { shopPage } from "./page";
+
+export const GRANT_HEADER = "countersign-grant";
+
+interface Call {
+  tool: string;
+  args: Record<string, unknown>;
+}
+
+export type Shop = Awaited<ReturnType<typeof startShop>>;
+
+/** Anyone on this machine may read the shop. Changing it takes a grant signed by the gate at `gateUrl`. */
+export async function startShop(gateUrl: string) {
+  const books = openBooks();
+  const receipt = (id: string) => find(books.receipts, id).args;
+
+  // A grant can be shown twice while it lasts, and a retry bears a new one for the same action.
+  const taken = new Map<string, Promise<void>>();
+  function carryOutOnce(actionId: string, call: Call): Promise<void> {
+    const work = taken.get(actionId) ?? carryOut(books, actionId, call);
+    taken.set(actionId, work);
+    work.catch(() => taken.delete(actionId));
+    return work;
+  }
+
+  const app = new Hono()
+    .get("/", (c) => c.html(shopPage(books, gateUrl)))
+    .get("/orders/:id", (c) => c.json(find(books.orders, c.req.param("id"))))
+    .get("/products/:sku", (c) => c.json(find(books.products, c.req.param("sku"))))
+    .get("/receipts/:id", (c) => c.json(receipt(c.req.param("id"))))
+    .get("/loyalty/:id", (c) => {
+      if (books.loyaltyIsDown) throw new ShopError(503, "The loyalty ledger is down.");
+      return c.json(receipt(c.req.param("id")));
+    })
+    .post("/loyalty/repair", (c) => {
+      books.loyaltyIsDown = false;
+      return c.redirect("/", 303);
+    })
+    .get("/mail-log/:id", (c) => {
+      const { to } = receipt(c.req.param("id"));
+      // No other domain ever sends a delivery receipt.
+      if (!String(to).endsWith("@example.com")) throw new ShopError(404, "No receipt yet.");
+      return c.json({ delivered_to: to });
+    })
+    .post("/operations/:tool", async (c) => {
+      const call = { tool: c.req.param("tool"), args: await c.req.json<Call["args"]>() };
+      const check = await verifyGrant(c.req.header(GRANT_HEADER), { ...call, url: gateUrl });
+      if (!check.ok) throw new ShopError(403, check.message);
+      await carryOutOnce(check.claims.sub, call);
+      return c.json({ ok: true });
+    })
+    .onError((error) => {
+      if (error instanceof z.ZodError) return failure(400, z.prettifyError(error));
+      return failure(error instanceof ShopError ? error.status : 500, error.message);
+    });
+
+  return { ...(await serveOnLoopback(app)), books };
+}
+
+const failure = (status: number, error: string) => Response.json({ error }, { status });
+
+async function carryOut(books: Books, actionId: string, { tool, args }: Call): Promise<void> {
+  const operation = OPERATIONS[tool];
+  if (!operation) throw new ShopError(404, `The shop cannot ${tool}.`);
+  const text = await operation.apply(books, args);
+  if (text !== null) books.receipts.set(actionId, { at: new Date(), text, args });
+}

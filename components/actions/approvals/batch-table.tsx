@@ -74,13 +74,13 @@ export function BatchTable({ actions, current, selection, objection }: BatchTabl
                     onChange={() => selection.toggleAll(current)}
                   />
                 </td>
-                <th>Action</th>
+                <th scope="col">Action</th>
                 {shown.map(({ name }, index) => (
-                  <th key={index} className="min-w-28">
+                  <th scope="col" key={index} className="min-w-28">
                     <LongText text={name} first={100} />
                   </th>
                 ))}
-                <th>Deadline</th>
+                <th scope="col">Deadline</th>
               </tr>
             </thead>
             <tbody className="align-top">

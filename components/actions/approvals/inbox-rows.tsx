@@ -40,7 +40,9 @@ export function InboxRows({ ref, rows, empty, onBatch, children }: InboxRowsProp
   const present = list.rows.filter((row) => !row.gone || row.id === selected);
   const at = present.findIndex((row) => row.id === selected);
   const tool = (present[at] ?? present[0])?.item.action.envelope.tool;
-  const similar = rows.filter(({ action }) => action.envelope.tool === tool).length;
+  const similar = rows.filter(
+    ({ action, approve }) => approve === true && action.envelope.tool === tool,
+  ).length;
   const goTo = (row?: { id: string }) => row && void select(row.id, { history: "replace" });
 
   // The first row is written into the URL, so that one arriving above it cannot take its place.

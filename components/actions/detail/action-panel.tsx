@@ -28,6 +28,8 @@ export function ActionPanel({ id, ...rest }: ActionPanelProps) {
   if (query.error instanceof ApiError && query.error.status === 404) {
     return (
       <NothingYet title="There is no action with this id">
+        {!rest.embedded && <h1 className="sr-only">Action not found</h1>}
+        <p>The link may be incomplete, or the action past its retention.</p>
         <ButtonLink href="/actions">Search the actions</ButtonLink>
       </NothingYet>
     );

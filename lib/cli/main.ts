@@ -5,6 +5,8 @@ import { grantsCommand } from "./grants";
 import { hookCommand } from "./hook";
 import { mcpCommand } from "./mcp";
 import { importCommand } from "./import";
+import { auditCommand } from "./audit";
+import { backupCommand } from "./backup";
 import { keyCommand } from "./key";
 import { userCommand } from "./user";
 
@@ -19,6 +21,8 @@ const program = new Command("countersign")
   .addCommand(importCommand)
   .addCommand(mcpCommand)
   .addCommand(hookCommand)
+  .addCommand(auditCommand)
+  .addCommand(backupCommand)
   .addCommand(keyCommand)
   .addCommand(userCommand);
 

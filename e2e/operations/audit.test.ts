@@ -1,0 +1,168 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { heldAgainst } from "../../lib/service/audit/checkpoint";
+import { auditExport } from "../../lib/service/audit/export";
+import { Findings } from "../../lib/service/audit/findings";
+import { auditStore } from "../../lib/service/audit/store-audit";
+import { removeExpired } from "../../lib/service/retention";
+import type { Services } from "../../lib/service/services";
+import { changingColumns, fromRow } from "../../lib/store/action-row";
+import { listEvents } from "../../lib/store/actions";
+import { chain, eventOf } from "../../lib/store/event-chain";
+import { fold } from "../../lib/gate/evolve";
+import type { Entry } from "../../lib/store/histories";
+import { review, startGate } from "../support/gate";
+import { onBothStores, scratchFolder } from "../support/stores";
+import { cli, rawSql } from "./raw-store";
+import { completeNote, keepBusy, POLICY, propose } from "./shop";
+
+async function faultsOf(source: (findings: Findings) => AsyncIterable<Entry>, checkpoint?: string) {
+  const faults: string[] = [];
+  const findings = new Findings((line) => faults.push(line));
+  const entries = checkpoint
+    ? heldAgainst(checkpoint, source(findings), findings)
+    : source(findings);
+  for await (const entry of entries) expect(entry.id).toBeTruthy();
+  return faults;
+}
+
+const verify = (services: Services, checkpoint?: string) =>
+  faultsOf((findings) => auditStore(services, findings), checkpoint);
+
+function saved(text: string): string {
+  const file = join(scratchFolder(), "saved.jsonl");
+  writeFileSync(file, text);
+  return file;
+}
+
+/** Rewrites an action as a careful forger would, with every hash and column made to fit. */
+async function forge({ store }: Services, id: string, edit: (events) => unknown[]) {
+  const events = edit((await listEvents(store, [id])).map(eventOf)) as Parameters<typeof fold>[0];
+  const rows = chain(id, { version: 0, head: "" }, events);
+  const stored = fromRow(await store.db.action.findUniqueOrThrow({ where: { id } }));
+  const forged = { ...stored, action: fold(events), version: rows.length, head: rows.at(-1).hash };
+  await store.db.event.deleteMany({ where: { actionId: id } });
+  await store.db.event.createMany({ data: rows });
+  await store.db.action.update({ where: { id }, data: changingColumns(forged, true) });
+}
+
+const set = (assignment: string) => `UPDATE "Action" SET ${assignment} WHERE "id" = '$id'`;
+const ofEvent = (condition: string) => `WHERE "actionId" = '$id' AND ${condition}`;
+const DELETE_ROW = `DELETE FROM "Action" WHERE "id" = '$id'`;
+const DELETE_EVENTS = `DELETE FROM "Event" ${ofEvent("TRUE")}`;
+
+const ALTERATIONS = [
+  [
+    `UPDATE "Event" SET "actor" = 'person:a@example.com' ${ofEvent(`"seq" = 2`)}`,
+    "event 2 does not match its hash",
+  ],
+  [`UPDATE "Event" SET "data" = '{' ${ofEvent(`"seq" = 1`)}`, "event 1 does not match its hash"],
+  [`UPDATE "Event" SET "at" = "at" + 1 ${ofEvent(`"seq" = 3`)}`, "event 3 does not match its hash"],
+  [`DELETE FROM "Event" ${ofEvent(`"seq" = 2`)}`, "event 2 is missing"],
+  [`DELETE FROM "Event" ${ofEvent(`"seq" > 2`)}`, "version, head"],
+  [DELETE_EVENTS, "it has no events"],
+  [set(`"envelope" = replace("envelope", 'A note', 'Another')`), "about envelope."],
+  [set(`"data" = replace("data", '"completed"', '"verified"')`), "about data."],
+  [set(`"data" = 'null{'`), "cannot be read"],
+  [set(`"state" = 'verified'`), "about state."],
+  [set(`"agent" = 'billing', "tool" = 'refund'`), "about agent, tool."],
+  [
+    set(`"traceId" = 'abc', "fingerprint" = 'x', "since" = 1`),
+    "about traceId, fingerprint, since.",
+  ],
+  [DELETE_ROW, "it has events, and no row"],
+];
+
+onBothStores("an audit", (newStore) => {
+  async function open(policy = POLICY) {
+    const url = await newStore();
+    const gate = await startGate(url, policy);
+    return { url, gate, agent: await gate.agent() };
+  }
+
+  it("names each action that was altered, and no other", async () => {
+    const { url, gate, agent } = await open();
+    const ids = await Promise.all(ALTERATIONS.map(() => completeNote(agent)));
+    const [hidden] = await Promise.all([completeNote(agent), completeNote(agent)]);
+    expect(await verify(gate.services)).toEqual([]);
+    await gate.close();
+
+    const words = `DELETE FROM "ActionWords" WHERE ${url.startsWith("file:") ? "rowid" : `"seq"`} =`;
+    await rawSql(
+      url,
+      ...ALTERATIONS.map(([statement], index) => statement.replace("$id", ids[index])),
+      `${words} (SELECT "seq" FROM "Action" WHERE "id" = '${hidden}')`,
+    );
+    const { code, stdout } = await cli(url, "audit", "verify");
+    const about = (id: string) => stdout.split("\n").find((line) => line.startsWith(`${id}: `));
+    expect(code).toBe(1);
+    ALTERATIONS.forEach(([, cause], index) => expect(about(ids[index])).toContain(cause));
+    expect(about(hidden)).toContain("the search index has lost its words");
+    expect(stdout).toContain("its tallies count 15 actions, and it holds 14");
+    expect(stdout).toContain(": 15 faults found.");
+  });
+
+  it("raises no alarm while actions are being written and removed", async () => {
+    const { url, gate, agent } = await open(`${POLICY}retention: { actions: 1s }`);
+    onTestFinished(gate.close);
+    const waiting = (await propose(agent, "refund", { z: "É\u0000\u2028", 2: [1.5] })).body.action;
+    await Promise.all([1, 2, 3].map(() => completeNote(agent, { pad: "x".repeat(1_000_000) })));
+    const stop = keepBusy(4, async () => {
+      await completeNote(agent);
+      await removeExpired(gate.services, Date.now());
+    });
+    const checkpoint = saved((await cli(url, "audit", "checkpoint")).stdout);
+    await review(gate.admin, waiting.id);
+    await expect.poll(() => gate.services.store.db.tombstone.count()).toBeGreaterThan(3);
+    for (let round = 0; round < 5; round++)
+      expect(await verify(gate.services, checkpoint)).toEqual([]);
+    const exported = await cli(url, "audit", "export");
+    await stop();
+
+    expect(exported.code).toBe(0);
+    expect(exported.stderr).toMatch(/actions removed by retention: no fault found/);
+    const file = saved(exported.stdout);
+    expect(await faultsOf((findings) => auditExport(file, findings), checkpoint)).toEqual([]);
+  });
+
+  it("shows, against a checkpoint, what a forger made consistent", async () => {
+    const { url, gate, agent } = await open();
+    onTestFinished(gate.close);
+    const { services } = gate;
+    const note = () => completeNote(agent);
+    const [rewritten, cut, buried, deleted] = [
+      await note(),
+      await note(),
+      await note(),
+      await note(),
+    ];
+    const checkpoint = saved((await cli(url, "audit", "checkpoint")).stdout);
+
+    await forge(services, rewritten, (events) => events.map((e) => ({ ...e, actor: "gate" })));
+    await forge(services, cut, (events) => [...events.slice(0, 2), events.at(-1)]);
+    const erase = (id: string) => [
+      ...[DELETE_EVENTS, DELETE_ROW].map((statement) => statement.replace("$id", id)),
+      `UPDATE "Tally" SET "count" = "count" - 1 WHERE "metric" = 'state:completed:'`,
+    ];
+    await rawSql(url, ...erase(deleted));
+    const backdated = await note();
+    await forge(services, backdated, ([first, ...rest]) => [
+      first,
+      ...rest.map((e) => ({ ...e, at: 1 })),
+    ]);
+    expect(await verify(services)).toEqual([]);
+
+    const tombstone = `INSERT INTO "Tombstone" SELECT "seq", "id", "version", "head", "since", "since" + 1e12 FROM "Action" WHERE "id" = '${buried}'`;
+    await rawSql(url, tombstone, ...erase(buried));
+    const { code, stdout } = await cli(url, "audit", "verify", "--checkpoint", checkpoint);
+    expect(code).toBe(1);
+    expect(stdout.split("\n").slice(0, -2).sort()).toEqual([
+      `${rewritten}: its history is not the one in the checkpoint.`,
+      expect.stringMatching(`${cut}: it had \\d+ events at the checkpoint, and now has 3.`),
+      `${buried}: it was removed sooner than any version of the policy allows.`,
+      `${deleted}: it is in the checkpoint, and is gone.`,
+      `${backdated}: event 2 is dated before the checkpoint, which does not have it.`,
+    ]);
+  });
+});

@@ -1,0 +1,77 @@
+import { pipeline } from "node:stream/promises";
+import { Command, Option } from "commander";
+import type { Entry } from "../store/histories";
+import { withServices } from "./with-services";
+
+interface Sources {
+  export?: string;
+  checkpoint?: string;
+}
+
+/** Every audit command checks all that it reads, and fails if it finds a fault. `write` makes its output. */
+async function audit(
+  sources: Sources,
+  write?: (entries: AsyncIterable<Entry>) => AsyncIterable<string>,
+): Promise<void> {
+  const { Findings } = await import("../service/audit/findings");
+  const { heldAgainst } = await import("../service/audit/checkpoint");
+  const say = write ? console.error : console.log;
+  const findings = new Findings(say);
+
+  async function read(source: AsyncIterable<Entry>): Promise<void> {
+    const entries =
+      sources.checkpoint === undefined ? source : heldAgainst(sources.checkpoint, source, findings);
+    if (write) return pipeline(write(entries), process.stdout, { end: false });
+    const unread = entries[Symbol.asyncIterator]();
+    while (!(await unread.next()).done);
+  }
+
+  if (sources.export === undefined) {
+    const { configuredStoreUrl, locateExisting } = await import("../store/location");
+    const { auditStore } = await import("../service/audit/store-audit");
+    locateExisting(configuredStoreUrl());
+    await withServices((services) => read(auditStore(services, findings)));
+  } else {
+    const { auditExport } = await import("../service/audit/export");
+    await read(auditExport(sources.export, findings));
+  }
+  say(findings.summary);
+  if (findings.faults > 0) process.exitCode = 1;
+}
+
+const againstCheckpoint = () =>
+  new Option("--checkpoint <file>", "also hold the history against this earlier checkpoint");
+
+export const auditCommand = new Command("audit").description(
+  "check and export the history of actions",
+);
+
+auditCommand
+  .command("verify")
+  .description("check every action, and name each whose records were altered")
+  .addOption(againstCheckpoint())
+  .option("--export <file>", "check this JSON Lines export in place of the store")
+  .action((sources: Sources) => audit(sources));
+
+auditCommand
+  .command("export")
+  .description("print every event")
+  .addOption(new Option("--format <format>").choices(["jsonl", "csv"]).default("jsonl"))
+  .action(async ({ format }: { format: "jsonl" | "csv" }) => {
+    const { recordsOf } = await import("../service/audit/export");
+    const { csvOf } = await import("../service/audit/csv");
+    const { seal } = await import("../service/audit/sealed-file");
+    await audit({}, (entries) =>
+      format === "csv" ? csvOf(recordsOf(entries)) : seal("export", recordsOf(entries)),
+    );
+  });
+
+auditCommand
+  .command("checkpoint")
+  .description("print a checkpoint to keep elsewhere; a rewritten history shows against it")
+  .addOption(againstCheckpoint())
+  .action(async (sources: Sources) => {
+    const { marksOf } = await import("../service/audit/checkpoint");
+    const { seal } = await import("../service/audit/sealed-file");
+    await audit(sources, (entries) => seal("checkpoint", marksOf(entries)));
+  });

@@ -6,27 +6,26 @@ import { text } from "node:stream/consumers";
 import { Command } from "commander";
 import { signIn, type Client } from "../support/client";
 import { startGate } from "../support/gate";
-import { startAirline } from "./airline";
+import { startAirline, type Airline } from "./airline";
 import { brokenPromises, endings, keptItsCabin, namesTheCabin } from "./audit";
 import { readRecording, wasRefused, type RecordedRun } from "./recording";
 import { AGENT, airlinePolicy, replay, type ReplayedCall } from "./replay";
 
-async function replayOn(runs: RecordedRun[], url: string, admin: Client): Promise<void> {
+/** Answers with the airline, still serving. */
+async function replayOn(runs: RecordedRun[], url: string, admin: Client): Promise<Airline> {
   const airline = await startAirline(runs, url);
-  try {
-    await publish(admin, airlinePolicy(airline));
-    const newKey = { kind: "agent", name: AGENT };
-    const { key } = (await admin.post<{ key: string }>("/api/console/keys", newKey)).body;
-    const calls = await replay(runs, { url, key, reviewer: admin, airline });
-    const broken = brokenPromises(calls, airline.ledger);
-    const applied = airline.ledger.filter((line) => line.applied).length;
-    console.log(`${runs.length} runs made ${calls.length} calls; the airline applied ${applied}.`);
-    printEndings(calls);
-    console.log(broken.join("\n") || "No write was applied twice or without its grant.");
-    process.exitCode = broken.length > 0 ? 1 : 0;
-  } finally {
-    await airline.close();
-  }
+  await publish(admin, airlinePolicy(airline));
+  const newKey = { kind: "agent", name: AGENT };
+  const { key } = (await admin.post<{ key: string }>("/api/console/keys", newKey)).body;
+  const calls = await replay(runs, { url, key, reviewer: admin, airline });
+
+  const broken = brokenPromises(calls, airline.ledger);
+  const applied = airline.ledger.filter((line) => line.applied).length;
+  console.log(`${runs.length} runs made ${calls.length} calls; the airline applied ${applied}.`);
+  printEndings(calls);
+  console.log(broken.join("\n") || "No write was applied twice or without its grant.");
+  process.exitCode = broken.length > 0 ? 1 : 0;
+  return airline;
 }
 
 /** Replaces an earlier replay's policy, but no other. */
@@ -59,7 +58,8 @@ async function replayOnOwnGate(runs: RecordedRun[]): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "countersign-airline-"));
   const gate = await startGate(`file:${join(folder, "countersign.db")}`);
   try {
-    await replayOn(runs, gate.url, gate.admin);
+    const airline = await replayOn(runs, gate.url, gate.admin);
+    await airline.close();
   } finally {
     await gate.close();
     rmSync(folder, { recursive: true });
@@ -79,6 +79,7 @@ const command = new Command("replay:airline")
     const password = (await text(process.stdin)).replace(/\r?\n$/, "");
     await replayOn(runs, origin, await signIn(origin, admin, password));
     console.log(`The runs are at ${origin}/runs`);
+    console.log("The stand-in airline answers the gate's rechecks until you press Ctrl-C.");
   });
 
 await command.parseAsync().catch((error: Error) => command.error(error.message));

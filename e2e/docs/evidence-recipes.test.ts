@@ -1,0 +1,110 @@
+// Runs the recipes of docs/evidence.md as they are printed, but for their host and a shorter `within`.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { Countersign } from "../../lib/sdk";
+import { packagePath } from "../../lib/store/package-path";
+import { startDestination, type Destination } from "../support/destination";
+import { startGate, type TestGate } from "../support/gate";
+import { Process } from "../support/processes";
+import { newSqliteStore, scratchFolder } from "../support/stores";
+
+const RECIPES = readFileSync(packagePath("docs", "evidence.md"), "utf8").split("## Recipes")[1];
+const blocks = (language: string) =>
+  [...(RECIPES ?? "").matchAll(/```(\w+)\n(.*?)```/gs)]
+    .filter((match) => match[1] === language)
+    .map((match) => match[2])
+    .join("");
+
+describe("the evidence recipes", () => {
+  let gate: TestGate;
+  let api: Destination;
+  let agent: Countersign;
+  let observer: Process;
+  let folder: string;
+
+  beforeAll(async () => {
+    vi.stubEnv("COUNTERSIGN_SECRET_HELPDESK", "a-read-only-token");
+    api = await startDestination();
+    const tools = blocks("yaml")
+      .replaceAll("https://api.example", api.url)
+      .replace(/within: \w+/g, "within: 300ms")
+      .replace(/^/gm, "  ");
+    const policy = `version: 1\nagents: { support: { tools: ["*"] } }\ntools:\n${tools}`;
+    gate = await startGate(newSqliteStore(), policy);
+    agent = new Countersign({ url: gate.url, key: (await gate.agent()).key });
+
+    folder = scratchFolder();
+    const sdk = pathToFileURL(packagePath("dist", "sdk", "index.js")).href;
+    writeFileSync(join(folder, "observer.mjs"), blocks("js").replace("countersign/sdk", sdk));
+    const env = { COUNTERSIGN_URL: gate.url, COUNTERSIGN_KEY: (await gate.observer("files")).key };
+    observer = new Process(["observer.mjs"], { cwd: folder, env });
+  });
+
+  afterAll(async () => {
+    await observer.kill();
+    await Promise.all([gate.close(), api.close()]);
+  });
+
+  /** Calls a tool that does `effect` and reports success. */
+  async function call(tool: string, args: object, effect: (key: string) => unknown = () => {}) {
+    const guarded = agent.guard<object>(tool, (_, { idempotencyKey }) => effect(idempotencyKey));
+    const { id } = (await guarded(args)).action;
+    async function ending() {
+      const { state, reason } = (await gate.admin.get(`actions/${id}`)).body.action;
+      return reason ?? state;
+    }
+    return { id, ending };
+  }
+
+  async function expectEnding(expected: string, ...made: Parameters<typeof call>) {
+    await expect.poll((await call(...made)).ending).toBe(expected);
+  }
+
+  it("verifies a create, even if its reply is lost, but not a missing or wrong one", async () => {
+    const create = (subject: string) => (key: string) =>
+      api.write(`/tickets/by-key/${key}`, { subject });
+    const createAndThrow = (key: string) =>
+      create("B")(key).then(() => Promise.reject(new Error("reset")));
+    await expectEnding("verified", "create_ticket", { subject: "A" }, create("A"));
+    await expectEnding("verified", "create_ticket", { subject: "B" }, createAndThrow);
+    await expectEnding("effect_absent", "create_ticket", { subject: "C" });
+    await expectEnding("effect_differs", "create_ticket", { subject: "D" }, create("A"));
+  });
+
+  it.each([
+    ["verified", { plan: "team", seats: 5 }],
+    ["effect_differs", { plan: "team", seats: 1 }],
+    ["effect_absent", { plan: "free", seats: 1 }],
+  ])("ends an update %s when the record becomes %j", async (account, record) => {
+    api.apply(`/accounts/${account}`, { plan: "free", seats: 1 });
+    const update = () => api.write(`/accounts/${account}`, record);
+    await expectEnding(account, "change_plan", { account, plan: "team", seats: 5 }, update);
+  });
+
+  it("verifies a delete, but not of a record that stays or never was", async () => {
+    for (const id of ["gone", "kept"]) api.apply(`/drafts/${id}`, { id });
+    await expectEnding("verified", "delete_draft", { id: "gone" }, () => api.write("/drafts/gone"));
+    await expectEnding("effect_absent", "delete_draft", { id: "kept" });
+    await expectEnding("policy_denied", "delete_draft", { id: "typo" });
+  });
+
+  it("verifies a message when it is delivered, and not when it is accepted", async () => {
+    const to = "customer@example.com";
+    const mark = (status: string) => (key: string) =>
+      api.write(`/messages/by-key/${key}`, { to, status });
+    const { id, ending } = await call("send_receipt", { to }, mark("queued"));
+    expect(await ending()).toBe("effect_differs");
+    await mark("delivered")(id);
+    await expect.poll(ending).toBe("verified");
+  });
+
+  it("verifies a file by its hash, but not one that is cut short or missing", async () => {
+    const content = "naïve café\n";
+    const write = (path: string, text: string) => () => writeFileSync(join(folder, path), text);
+    await expectEnding("verified", "write_file", { path: "a", content }, write("a", content));
+    await expectEnding("effect_differs", "write_file", { path: "b", content }, write("b", "naïve"));
+    await expectEnding("effect_absent", "write_file", { path: "c", content });
+  });
+});

@@ -21,6 +21,7 @@ import {
   readPolicyState,
   rollBack,
 } from "../../service/policy-versions";
+import type { Services } from "../../service/services";
 import { findVersion, listVersions } from "../../store/policy-versions";
 import { route } from "../route";
 
@@ -43,6 +44,13 @@ function streamed(messages: AsyncGenerator<ReplayMessage> | Refusal): Response |
   return new Response(body, { headers });
 }
 
+/** Whoever is told that a change is in force finds the waiting actions already moved by it. */
+async function readmitted<T>({ sweeper }: Services, change: Promise<T>): Promise<T> {
+  const changed = await change;
+  if (!isRefusal(changed)) await sweeper.readmit();
+  return changed;
+}
+
 export const policyRoutes = [
   route({
     method: "get",
@@ -63,7 +71,8 @@ export const policyRoutes = [
     body: publicationSchema,
     maxBodyBytes,
     answer: publishedSchema,
-    handle: ({ services, caller, body }) => publishPolicy(services, body, caller.person.email),
+    handle: ({ services, caller, body }) =>
+      readmitted(services, publishPolicy(services, body, caller.person.email)),
   }),
   route({
     method: "get",
@@ -102,7 +111,8 @@ export const policyRoutes = [
     who: ["admin"],
     summary: "Publish an earlier version again",
     body: rollBackSchema,
-    handle: ({ services, caller, body }) => rollBack(services, body, caller.person.email),
+    handle: ({ services, caller, body }) =>
+      readmitted(services, rollBack(services, body, caller.person.email)),
   }),
   route({
     method: "put",
@@ -111,7 +121,8 @@ export const policyRoutes = [
     summary: "Publish a new version to some agents only",
     body: canarySchema,
     maxBodyBytes,
-    handle: ({ services, caller, body }) => publishPolicy(services, body, caller.person.email),
+    handle: ({ services, caller, body }) =>
+      readmitted(services, publishPolicy(services, body, caller.person.email)),
   }),
   route({
     method: "post",
@@ -126,7 +137,8 @@ export const policyRoutes = [
     who: ["admin"],
     summary: "Promote or withdraw the canary",
     body: canaryEndSchema,
-    handle: ({ services, caller, body }) => endCanary(services, body, caller.person.email),
+    handle: ({ services, caller, body }) =>
+      readmitted(services, endCanary(services, body, caller.person.email)),
   }),
   route({
     method: "post",

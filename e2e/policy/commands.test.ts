@@ -1,0 +1,108 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { compiled } from "../../lib/policy/policy.fixture";
+import { packagePath } from "../../lib/store/package-path";
+import { client } from "../support/client";
+import { startGate } from "../support/gate";
+import { runCli } from "../support/processes";
+import { scratchFolder } from "../support/stores";
+
+const GITHUB_TOOLS = packagePath("..", "shared", "data", "github-tools");
+
+const POLICY = `version: 1
+agents:
+  support: { tools: [refund] }
+tools:
+  refund:
+    impact: financial
+    approval: { reviewers: [finance] }
+    rules:
+      - { name: too-large, when: args.amount > 100, then: deny }
+`;
+
+function project(files = {}) {
+  const cwd = scratchFolder();
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+  const run = (...args) => runCli(args, { cwd, env: { COUNTERSIGN_DATABASE_URL: undefined } });
+  return { cwd, run };
+}
+
+it("checks a file, naming lines, and leaves no store behind", async () => {
+  const { cwd, run } = project({ "ok.yaml": POLICY, "bad.yaml": POLICY.replace("args.", "arg.") });
+  expect(await run("policy", "check", "bad.yaml")).toMatchObject({
+    code: 1,
+    stderr: 'bad.yaml:9: unknown variable "arg"; did you mean "args"?\n',
+  });
+  expect(await run("policy", "check", "ok.yaml")).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("ok.yaml:5: warning: refund is a write with no verify"),
+  });
+  expect(readdirSync(cwd).sort()).toEqual(["bad.yaml", "ok.yaml"]);
+});
+
+it("tests calls against their expected rulings", async () => {
+  const tests = (expected) => `tests:
+  - { agent: support, tool: refund, args: { amount: "500" }, expect: unknown }
+  - { agent: support, tool: refund, args: { amount: 500 }, expect: ${expected} }
+`;
+  const { run } = project({
+    "countersign.yaml": POLICY,
+    "pass.yaml": tests("deny, rule: too-large"),
+    "fail.yaml": tests("ask"),
+  });
+  expect(await run("policy", "test", "pass.yaml")).toMatchObject({
+    code: 0,
+    stdout: "2 tests passed.\n",
+  });
+  expect(await run("policy", "test", "fail.yaml")).toMatchObject({
+    code: 1,
+    stderr:
+      'fail.yaml:3: refund: expected ask, but got deny (the rule "too-large")\n1 of 2 tests failed.\n',
+  });
+});
+
+it("goes from init to a gated call, a replay and a second version beside a running server", async () => {
+  const { cwd, run } = project({ "next.yaml": POLICY });
+  const gate = await startGate(`file:${join(cwd, ".countersign", "countersign.db")}`);
+  onTestFinished(gate.close);
+
+  const { stdout } = await run("init", "--agent", "support", "--tool", "refund");
+  expect((await gate.admin.get("policy")).body.source).toBe(
+    readFileSync(join(cwd, "countersign.yaml"), "utf8"),
+  );
+  const agent = client(gate.url, {
+    authorization: `Bearer ${/COUNTERSIGN_KEY=(\S+)/.exec(stdout)[1]}`,
+  });
+  const { action } = (
+    await agent.post("actions", { key: "k", tool: "refund", args: { amount: 120 } })
+  ).body;
+  expect(action.state).toBe("awaiting_approval");
+  expect((await run("init", "--agent", "other", "--tool", "other")).code).toBe(1);
+
+  expect((await run("policy", "replay", "next.yaml")).stdout).toContain(
+    `1 that needed a person would be blocked:\n  ${action.id}`,
+  );
+  expect(await run("policy", "apply", "next.yaml")).toMatchObject({
+    stdout: "Published next.yaml as version 2.\n",
+    stderr: expect.stringContaining("next.yaml:7: warning: the group finance has no members"),
+  });
+  expect((await run("policy", "apply", "next.yaml")).stdout).toContain("already the active policy");
+  expect((await agent.get(`actions/${action.id}`)).body.action.reason).toBe("policy_denied");
+});
+
+it.skipIf(!existsSync(GITHUB_TOOLS))(
+  "drafts a short policy for GitHub's 117 MCP tools",
+  async () => {
+    const { stdout } = await project().run("policy", "init", GITHUB_TOOLS);
+    expect(stdout.split("\n").length).toBeLessThan(150);
+    const { tools } = compiled(stdout).document;
+    expect(Object.keys(tools)).toHaveLength(117);
+    for (const file of readdirSync(GITHUB_TOOLS)) {
+      const { name, annotations } = JSON.parse(readFileSync(join(GITHUB_TOOLS, file), "utf8"));
+      expect(tools[name].impact, name).toMatch(
+        annotations.readOnlyHint ? "read" : /^(unclear|destructive)$/,
+      );
+    }
+  },
+);

@@ -1,0 +1,137 @@
+import { randomUUID } from "node:crypto";
+import { expect, it, onTestFinished } from "vitest";
+import { review, startGate } from "../support/gate";
+import { onBothStores } from "../support/stores";
+import { replayed } from "./replayed";
+
+const CONSOLE = "/api/console/policy";
+
+const policy = (impact: string, more = "") => `version: 1
+agents:
+  support: { tools: ["*"] }
+  trial: { tools: ["*"] }
+tools:
+  note: { impact: ${impact}, verify: none${more} }
+`;
+
+const propose = async (agent, tool = "note", args = { n: randomUUID() }, rest = {}) =>
+  (await agent.post("actions", { key: randomUUID(), tool, args, ...rest })).body.action;
+
+onBothStores("policy versions", (newStore) => {
+  async function open(source?: string) {
+    const gate = await startGate(await newStore(), source);
+    onTestFinished(gate.close);
+    return gate;
+  }
+
+  it("leaves the active version in force when a publish is broken or not allowed", async () => {
+    const { admin, person, agent } = await open();
+    expect((await admin.get("policy")).body).toEqual({ version: null, source: "" });
+    const source = policy("read");
+    expect((await admin.put("policy", { source })).body).toEqual({ version: 1, source });
+
+    expect((await admin.put("policy", { source: policy("reed") })).body).toMatchObject({
+      status: 400,
+      code: "invalid_policy",
+      errors: [{ line: 6 }],
+    });
+    expect((await admin.put("policy", { source: `${source}#${"-".repeat(1 << 20)}` })).status).toBe(
+      413,
+    );
+    for (const outsider of [await person("reviewer"), await agent()]) {
+      expect((await outsider.put("policy", { source })).status).toBe(403);
+    }
+    expect((await admin.get("policy")).body).toEqual({ version: 1, source });
+  });
+
+  it("lets one of several edits of the same version through, and rolls back as a new one", async () => {
+    const { admin } = await open(policy("read"));
+    const answers = await Promise.all(
+      ["public", "financial", "unclear"].map((impact) =>
+        admin.put("policy", { source: policy(impact), baseVersion: 1 }),
+      ),
+    );
+    expect(answers.map(({ status }) => status).sort()).toEqual([200, 409, 409]);
+    expect(answers.find(({ status }) => status === 409).body.detail).toContain(
+      "Version 2, by admin@example.com",
+    );
+
+    const back = await admin.post(`${CONSOLE}/roll-backs`, { version: 1, baseVersion: 2 });
+    expect(back.body).toEqual({ version: 3, source: policy("read") });
+    expect(
+      (await admin.get(`${CONSOLE}/versions`)).body.items.map(({ version }) => version),
+    ).toEqual([3, 2, 1]);
+  });
+
+  it("tries a canary on its agents alone, until it is withdrawn, promoted or overtaken", async () => {
+    const { url, admin, agent, publish } = await open(policy("reversible"));
+    const [support, trial] = [await agent(), await agent("trial")];
+    const start = () =>
+      admin.put(`${CONSOLE}/canary`, { source: policy("public"), agents: ["trial"] });
+    const end = (version, decision) => admin.post(`${CONSOLE}/canary/end`, { version, decision });
+
+    await propose(trial);
+    await start();
+    const waiting = await propose(trial);
+    expect(waiting).toMatchObject({ state: "awaiting_approval", policyVersion: 2 });
+    expect(await propose(support)).toMatchObject({ state: "ready", policyVersion: 1 });
+    expect(await replayed({ url, admin }, null)).toMatchObject({
+      replayed: 1,
+      changes: [{ from: "runs", to: "asks", count: 1 }],
+    });
+    expect((await admin.put("policy", { source: policy("read"), baseVersion: 1 })).status).toBe(
+      409,
+    );
+
+    await end(2, "withdraw");
+    expect((await trial.get(`actions/${waiting.id}`)).body.action.state).toBe("ready");
+    await start();
+    expect((await end(2, "promote")).status).toBe(409);
+    await end(3, "promote");
+    expect(await propose(support)).toMatchObject({ state: "awaiting_approval", policyVersion: 3 });
+
+    await start();
+    await publish(policy("read"));
+    expect(await propose(trial)).toMatchObject({ state: "ready", policyVersion: 5 });
+  });
+
+  it("drafts an entry that moves an unclassified tool's action on", async () => {
+    const { admin, agent, publish } = await open(policy("read"));
+    const support = await agent();
+    const { id, state } = await propose(support, "refund_order", { order_id: "A1" });
+    expect(state).toBe("policy_unknown");
+    await publish((await admin.get(`${CONSOLE}/draft-entry?tool=refund_order`)).body.source);
+    expect((await support.get(`actions/${id}`)).body.action).toMatchObject({
+      state: "awaiting_approval",
+      title: "Refund order A1",
+    });
+
+    await propose(support, "*");
+    expect((await admin.get(`${CONSOLE}/draft-entry?tool=*`)).status).toBe(400);
+  });
+
+  it("counts how often a tool asks, and what is left of its budget", async () => {
+    const more =
+      ", rules: [{ when: args.n < 5, then: allow }], limits: { budget: { sum: args.n, max: 50, per: 3650d, by: agent } }";
+    const { admin, agent } = await open(policy("financial", more));
+    const support = await agent();
+    await propose(support, "note", { n: 4 }, { claimId: "first" });
+    await review(admin, (await propose(support, "note", { n: 10 })).id);
+    await review(admin, (await propose(support, "note", { n: 11 })).id, "reject", "no");
+    await propose(support, "note", { n: 12 });
+
+    expect((await admin.get(`${CONSOLE}/use`)).body).toMatchObject({
+      tools: [
+        {
+          tool: "note",
+          calls: 4,
+          asked: 3,
+          approved: 1,
+          rejected: 1,
+          meanWait: expect.any(Number),
+        },
+      ],
+      budgets: [{ tool: "note", by: '"support"', used: 4, max: 50 }],
+    });
+  });
+});

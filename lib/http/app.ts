@@ -107,8 +107,10 @@ function createFaultHandler({ log }: Services) {
       logOverload(err);
       return refuse("unavailable", `${err.message} Try again when some have been answered.`);
     }
-    if (err instanceof StoreError) {
-      logStoreError(err);
+    // better-auth wraps what the store throws.
+    const storeError = [err, (err as Error).cause].find((fault) => fault instanceof StoreError);
+    if (storeError) {
+      logStoreError(storeError);
       return refuse(
         "unavailable",
         "The store is unavailable, so nothing is acknowledged. Try again.",

@@ -276,7 +276,7 @@ class _Call:
             if state == "ready":
                 answer = self.claim(action, patience)
             else:
-                answer = _send(f"/{action['id']}?wait={int(min(left, 25))}", None, patience)
+                answer = _send(f"/{action['id']}?wait={min(left, 25):.3f}", None, patience)
             delay = min(delay * 2 + 0.05, 2) if answer["action"]["state"] == state else 0
         return answer
 

@@ -78,7 +78,7 @@ async function nextAnswer<Args>(
 
   const readsBack = action.state === "verifying" && verify && action.evidenceSource === "executor";
   const gateHolds = action.state !== "ready" && action.state !== "running" && !readsBack;
-  const hold = gateHolds ? Math.min(Math.floor(waitLeft / 1000), LONGEST_HOLD_SECONDS) : 0;
+  const hold = gateHolds ? Math.min(Math.ceil(waitLeft) / 1000, LONGEST_HOLD_SECONDS) : 0;
   // A server that is shutting down answers a held request at once, so even those are spaced out.
   if (round > 0) await pause(Math.min(backOff(hold > 0 ? 0 : round), waitLeft), signal);
   signal?.throwIfAborted();

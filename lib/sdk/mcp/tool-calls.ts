@@ -78,7 +78,8 @@ export class ToolCalls {
   async #decide(call: Call): Promise<Message> {
     const { name, arguments: args = {}, _meta } = call.request.params;
     const readTool = this.options.verify.find(({ write }) => write === name);
-    const meta = { ...(_meta as JsonObject), progressToken: undefined } as unknown as JsonObject;
+    // The read-back speaks for the same client, but its progress is not the write's.
+    const { progressToken, ...meta } = (_meta ?? {}) as JsonObject;
     const verify = readTool && readerOf(this.upstream, readTool, meta);
     const { wait } = this.options;
     const tool = (granted: JsonObject, attempt: AttemptContext) =>

@@ -32,7 +32,11 @@ export function createPages(): Pages {
       response.setHeader("content-security-policy", policy);
       await app.getRequestHandler()(request, response);
     },
-    close: async () => (await loading)?.close(),
+    async close() {
+      // A console that could not be loaded has been reported already, and has nothing to close.
+      const app = await loading?.catch(() => undefined);
+      await app?.close();
+    },
   };
 }
 

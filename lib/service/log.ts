@@ -1,23 +1,23 @@
-import { destination, pino, type Logger } from "pino";
+import { pino, type Logger } from "pino";
 
 const LEVELS = ["debug", "info", "warn", "error", "silent"];
-const MAX_UNWRITTEN_BYTES = 1024 * 1024;
 
-/** An error's other properties can hold a query's values, a request or a connection's password. */
+// A log on a full disk must not stop the gate, and there is nowhere left to say so.
+// pino's own destination would not do: it hangs at exit while it has lines that it cannot write.
+process.stderr.on("error", () => undefined);
+
+/** An error's other properties can hold a query's values or a password, and JSON.parse quotes its input. */
 const err = ({ name, message, code, stack }: NodeJS.ErrnoException) => ({
   type: name,
-  message,
+  message: name === "SyntaxError" ? undefined : message,
   code,
-  stack,
+  stack: stack?.match(/(?<=^ {4}at ).*/gm),
 });
 
 export function createLog(): Logger {
   const level = process.env.COUNTERSIGN_LOG_LEVEL?.trim().toLowerCase() || "info";
   if (!LEVELS.includes(level))
     throw new Error(`COUNTERSIGN_LOG_LEVEL must be one of ${LEVELS.join(", ")}, not "${level}".`);
-  const stderr = destination({ fd: process.stderr.fd, maxLength: MAX_UNWRITTEN_BYTES });
-  // A log on a full disk must not stop the gate, and there is nowhere left to say so.
-  stderr.on("error", () => undefined);
   return pino(
     {
       level,
@@ -25,7 +25,7 @@ export function createLog(): Logger {
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (label) => ({ level: label }) },
     },
-    stderr,
+    process.stderr,
   );
 }
 

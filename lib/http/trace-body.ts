@@ -46,7 +46,16 @@ async function readInflated(request: Request): Promise<Buffer | Refusal> {
   const bytes = await readBytes(request, MAX_BYTES);
   if (!bytes) return tooLarge();
   if (encoding === "identity") return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  return promisify(gunzip)(bytes, { maxOutputLength: MAX_BYTES }).catch((error: unknown) =>
+  return inflate(bytes).catch((error: unknown) =>
     error instanceof RangeError ? tooLarge() : refuse("invalid_request", "The body is not gzip."),
   );
+}
+
+let lastInflation: Promise<unknown> = Promise.resolve();
+
+/** One at a time: a small body can inflate to the whole limit before it is counted. */
+function inflate(bytes: Uint8Array): Promise<Buffer> {
+  const turn = lastInflation.then(() => promisify(gunzip)(bytes, { maxOutputLength: MAX_BYTES }));
+  lastInflation = Promise.allSettled([turn]).then(() => undefined);
+  return turn;
 }

@@ -4,7 +4,8 @@ import type { Policy } from "../policy/policy";
 import type { RunHead } from "../store/run-summaries";
 import { readSpans } from "../store/spans";
 import type { RunRecord, WritePolicy } from "../traces/analysis";
-import type { Heading, Span } from "../traces/span";
+import type { Heading } from "../traces/span";
+import { unpackInOrder, type StoredSpan } from "../traces/stored-span";
 import type { Actions } from "./actions";
 import type { Context } from "./context";
 import type { Standings } from "./standings";
@@ -21,24 +22,26 @@ export async function readRuns(
   { store, actions }: RunContext,
   { traceIds, heads, withAttributes = false }: RunsToRead,
 ): Promise<RunRecord[]> {
-  const records = new Map(traceIds.map((id) => [id, emptyRecord(id, heads.get(id))]));
+  const pages = new Map<string, StoredSpan[][]>(traceIds.map((id) => [id, []]));
   for await (const { traceId, json } of readSpans(store, traceIds, withAttributes)) {
-    const spans = records.get(traceId)?.spans;
-    for (const span of JSON.parse(json) as Span[]) spans?.push(span);
+    pages.get(traceId)?.push(JSON.parse(json) as StoredSpan[]);
     if (traceIds.length === 1) await yieldToOthers();
   }
+  const records = new Map(
+    [...pages].map(([id, stored]) => [id, recordOf(id, heads.get(id), stored.flat())]),
+  );
   for (const action of await actions.ofRuns(traceIds)) {
     records.get(action.run?.traceId ?? "")?.actions.push(action);
   }
   return [...records.values()];
 }
 
-const emptyRecord = (traceId: string, head: RunHead | undefined): RunRecord => ({
+const recordOf = (traceId: string, head: RunHead | undefined, stored: StoredSpan[]): RunRecord => ({
   traceId,
   agent: /^agent:(.*)/s.exec(head?.sender ?? "")?.[1] ?? null,
   heading: JSON.parse(head?.heading ?? "{}") as Heading,
   seenAt: head?.seenAt ?? null,
-  spans: [],
+  spans: unpackInOrder(stored),
   actions: [],
 });
 

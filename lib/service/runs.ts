@@ -5,7 +5,8 @@ import type { RunAnswer, RunQuery, RunTimeline, RunView, SpanView } from "../con
 import { listSummaries, readRunHeads } from "../store/run-summaries";
 import { readSpan } from "../store/spans";
 import { analyse, asOf } from "../traces/analysis";
-import { spanView, type Span } from "../traces/span";
+import { spanView } from "../traces/span";
+import { unpackSpan, type StoredSpan } from "../traces/stored-span";
 import { timelineOf } from "../traces/timeline";
 import { badCursor } from "./actions";
 import { repeat } from "./repeat";
@@ -65,7 +66,7 @@ export function createRuns(context: RunContext) {
     async span(traceId: string, spanId: string): Promise<SpanView | Refusal> {
       const json = await readSpan(store.db, normalTraceId(traceId), normalTraceId(spanId));
       if (!json) return refuse("not_found", `The span ${spanId} has not arrived.`);
-      return spanView(JSON.parse(json) as Span);
+      return spanView(unpackSpan(JSON.parse(json) as StoredSpan));
     },
   };
 }

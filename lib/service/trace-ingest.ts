@@ -4,10 +4,12 @@ import { keeping, type Keeps } from "../contract/projection";
 import type { Receipt } from "../contract/runs";
 import { spanKey, storeSlice, type RefusedSpan, type SpanRow } from "../store/spans";
 import type { Arrival, Span } from "../traces/span";
+import { packSpan } from "../traces/stored-span";
 import type { RunContext } from "./run-reader";
 
-/** Few enough that a gate command waiting behind one slice barely notices. */
-const SLICE_SIZE = 256;
+/** While the gate is at work, so few that a command waiting behind one slice barely notices. */
+const SLICE_SIZE = { gateBusy: 256, gateIdle: 1024 };
+const GATE_IDLE_AFTER_MS = 2000;
 const MAX_NAMED = 10;
 
 const CAUSES: Record<RefusedSpan["because"], string> = {
@@ -25,6 +27,10 @@ const emptyReceipt = (): Receipt => ({ accepted: 0, rejected: 0, causes: [], tra
 
 export function createIngest({ store, changes, standings }: RunContext) {
   let lastSlice: Promise<unknown> = Promise.resolve();
+  let gateBusyUntil = 0;
+  changes.subscribe(({ topic }) => {
+    if (topic === "actions") gateBusyUntil = Date.now() + GATE_IDLE_AFTER_MS;
+  });
 
   /** Slices take turns, with a pass of the event loop between, however many batches are arriving. */
   function inTurn(work: () => Promise<void>): Promise<void> {
@@ -67,9 +73,11 @@ export function createIngest({ store, changes, standings }: RunContext) {
     receipt = emptyReceipt(),
   ): Promise<Receipt> {
     const keeps = keeping((await standings.activePolicy(store.db)).keptAttributes);
-    for (let at = 0; at < records.length; at += SLICE_SIZE) {
+    for (let at = 0; at < records.length;) {
       await inTurn(() => {
-        const arrivals = records.slice(at, at + SLICE_SIZE).map((record) => read(record, keeps));
+        const size = Date.now() < gateBusyUntil ? SLICE_SIZE.gateBusy : SLICE_SIZE.gateIdle;
+        const arrivals = records.slice(at, at + size).map((record) => read(record, keeps));
+        at += size;
         return ingestSlice(sender, arrivals, receipt);
       });
     }
@@ -82,7 +90,7 @@ export const rowOf = (traceId: string, sender: string, span: Span): SpanRow => (
   id: span.id,
   sender,
   ended: span.end === null ? 0 : 1,
-  data: JSON.stringify(span.attributes ? { ...span, attributes: undefined } : span),
+  data: packSpan(span),
   attributes: span.attributes ? JSON.stringify(span.attributes) : null,
 });
 

@@ -47,17 +47,25 @@ export async function markStale({ dialect }: Store, tx: Db, traceIds: string[]):
 }
 
 /** A run to summarise, with the marks that the summary will answer, as comma-separated numbers. */
-export interface StaleRun {
+interface StaleRun {
   traceId: string;
   marks: string;
 }
 
+const LONG_RUN = 2000;
+const LULL_MS = 1000;
+const LONGEST_DELAY_MS = 30_000;
+
+/** A long run that is already listed waits for the end of its rest, and for a lull in its spans. */
 export const findStaleRuns = ({ db }: Store, now: number, limit: number) =>
   db.$queryRaw<StaleRun[]>`
     SELECT "traceId", string_agg(CAST("seq" AS TEXT), ',') AS "marks" FROM "StaleRun"
     WHERE "traceId" IN (
       SELECT s."traceId" FROM "StaleRun" s LEFT JOIN "Run" r ON r."traceId" = s."traceId"
-      WHERE COALESCE(r."restsUntil", 0) <= ${now} ORDER BY s."seq" LIMIT ${limit})
+      WHERE r."summary" IS NULL OR r."spanCount" <= ${LONG_RUN}
+        OR (r."restsUntil" <= ${now} AND r."seenAt" < ${now - LULL_MS})
+        OR r."restsUntil" <= ${now - LONGEST_DELAY_MS}
+      ORDER BY s."seq" LIMIT ${limit})
     GROUP BY "traceId"`;
 
 /** Marks some runs whose findings were worked out under an earlier policy. True if there were any. */
@@ -95,7 +103,7 @@ export function saveSummaries(store: Store, stale: StaleRun[], summaries: Summar
   });
 }
 
-export interface RunPosition {
+interface RunPosition {
   createdAt: number;
   traceId: string;
 }

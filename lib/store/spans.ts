@@ -147,9 +147,8 @@ export async function* readSpans(
   }
 }
 
-const WITH_ATTRIBUTES = raw(
-  `COALESCE('{"attributes":' || "attributes" || ',' || substr("data", 2), "data")`,
-);
+/** The array in `data`, with the kept attributes as one more element. */
+const WITH_ATTRIBUTES = raw(`COALESCE(rtrim("data", ']') || ',' || "attributes" || ']', "data")`);
 
 export async function readSpan(db: Db, traceId: string, id: string): Promise<string | undefined> {
   const [row] = await db.$queryRaw<{ json: string }[]>`
@@ -170,7 +169,7 @@ export function removeOldSpans(store: Store, before: number, limit: number): Pro
       DELETE FROM "Span" WHERE ("traceId", "id") IN (
         SELECT "traceId", "id" FROM "Span" WHERE "traceId" ${among(dialect, traceIds)} LIMIT ${limit})`;
     const emptied = await tx.$queryRaw<{ traceId: string }[]>`
-      UPDATE "Run" SET "spanCount" = 0, "seenAt" = NULL, "heading" = NULL, "restsUntil" = 0
+      UPDATE "Run" SET "spanCount" = 0, "seenAt" = NULL, "heading" = NULL
       WHERE "traceId" ${among(dialect, traceIds)}
         AND NOT EXISTS (SELECT 1 FROM "Span" WHERE "Span"."traceId" = "Run"."traceId")
       RETURNING "traceId"`;

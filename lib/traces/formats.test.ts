@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { keeping } from "../contract/projection";
 import { readAgentsRecord } from "./agents";
 import { readOtlpSpan } from "./otlp";
+import { readProtobufSpan } from "./protobuf";
 import { readSavedFile } from "./saved-file";
 import { agentsSpan, hex, otlpRequest, otlpSpan, T0 } from "./spans.fixture";
 
@@ -100,6 +101,16 @@ describe("the projection", () => {
       }
     });
     fc.assert(property, { seed: 4, numRuns: 500 });
+  });
+});
+
+it("reads a protobuf span whose name holds a lone surrogate", () => {
+  const [ids, name, start] = [`0a10${TRACE}1208${hex(1)}`, "2a0461eda080", "390000000000000010"];
+  const { span } = readProtobufSpan(Buffer.from(ids + name + start, "hex"), nothing);
+  expect(span).toMatchObject({
+    name: expect.stringMatching(/^a\uFFFD+$/),
+    parentId: null,
+    end: null,
   });
 });
 

@@ -4,9 +4,11 @@ import { otlpSpans, readOtlpSpan } from "./otlp";
 import { UnreadableTraces, type Arrival } from "./span";
 
 // The fields of opentelemetry-proto that are read. Spans are left as bytes and decoded one by one,
-// so that a damaged one does not cost its batch and a large batch can be taken in slices.
+// so that a damaged one does not cost its batch and a large batch can be taken in slices. Text that is
+// not UTF-8, such as a prompt cut inside a character, does not cost its span.
 const { root } = protobuf.parse(`
-  syntax = "proto3";
+  edition = "2023";
+  option features.utf8_validation = NONE;
   message Request { repeated ResourceSpans resource_spans = 1; }
   message ResourceSpans { repeated ScopeSpans scope_spans = 2; }
   message ScopeSpans { repeated bytes spans = 2; }
@@ -25,12 +27,14 @@ const { root } = protobuf.parse(`
   message SpanStatus { string message = 2; int32 code = 3; }
   message Attribute { string key = 1; Value value = 2; }
   message Value {
-    optional string string_value = 1;
-    optional bool bool_value = 2;
-    optional int64 int_value = 3;
-    optional double double_value = 4;
-    ValueList array_value = 5;
-    AttributeList kvlist_value = 6;
+    oneof value {
+      string string_value = 1;
+      bool bool_value = 2;
+      int64 int_value = 3;
+      double double_value = 4;
+      ValueList array_value = 5;
+      AttributeList kvlist_value = 6;
+    }
   }
   message ValueList { repeated Value values = 1; }
   message AttributeList { repeated Attribute values = 1; }

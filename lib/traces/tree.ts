@@ -43,7 +43,7 @@ function place(top: SpanNode, nodes: SpanNode[]): void {
   for (let node = stack.pop(); node; node = stack.pop()) {
     node.depth = node.parent ? node.parent.depth + 1 : 0;
     nodes.push(node);
-    for (const child of node.children.toReversed()) stack.push(child);
+    for (let at = node.children.length; at > 0; at--) stack.push(node.children[at - 1] as SpanNode);
   }
 }
 

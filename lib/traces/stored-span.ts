@@ -1,0 +1,49 @@
+// A stored span is a JSON array: smaller than an object, and quicker to read.
+import type { JsonObject } from "../contract/json";
+import type { Span } from "./span";
+
+type Core = "start" | "end" | "id" | "parentId" | "name" | "kind" | "status";
+
+export type StoredSpan = [
+  start: Span["start"],
+  end: Span["end"],
+  id: Span["id"],
+  parentId: Span["parentId"],
+  name: Span["name"],
+  kind: Span["kind"],
+  status: Span["status"],
+  details: Omit<Span, Core | "attributes">,
+  /** Stored apart, and put here by the queries that ask for them. */
+  attributes?: JsonObject,
+];
+
+export function packSpan(span: Span): string {
+  const { start, end, id, parentId, name, kind, status } = span;
+  const { errorType, model, promptVersion, taskId, usage, handoff, tripped, turn } = span;
+  const details = { errorType, model, promptVersion, taskId, usage, handoff, tripped, turn };
+  return JSON.stringify([
+    start,
+    end,
+    id,
+    parentId,
+    name,
+    kind,
+    status,
+    details,
+  ] satisfies StoredSpan);
+}
+
+export function unpackSpan(stored: StoredSpan): Span {
+  const [start, end, id, parentId, name, kind, status, details, attributes] = stored;
+  const span: Span = { id, parentId, name, kind, status, start, end, ...details };
+  return attributes ? { ...span, attributes } : span;
+}
+
+/** In order of their start: objects made in the order that they are walked in lie together in memory. */
+export function unpackInOrder(stored: StoredSpan[]): Span[] {
+  const starts = new Float64Array(stored.map(([start]) => start));
+  return stored
+    .map((_, index) => index)
+    .sort((a, b) => (starts[a] ?? 0) - (starts[b] ?? 0))
+    .map((index) => unpackSpan(stored[index] as StoredSpan));
+}

@@ -17,7 +17,7 @@ export function Notices() {
     <>
       <Section
         title="Channels"
-        description="A notice has a title and a link, and cannot approve."
+        description="Where notices go."
         actions={
           <Opener variant="primary" dialog={(close) => <ChannelDialog onClose={close} />}>
             Add a channel

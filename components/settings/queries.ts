@@ -15,7 +15,7 @@ import type { Person } from "@/lib/contract/roles";
 
 const GROUPS = "/api/console/reviewer-groups";
 
-export interface Team {
+interface Team {
   people: Person[];
   groups: Group[];
 }

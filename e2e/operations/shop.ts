@@ -1,5 +1,6 @@
 // The policy and the calls that the tests of operations share.
 import { randomUUID } from "node:crypto";
+import { onTestFinished } from "vitest";
 import type { Client } from "../support/client";
 
 export const POLICY = `
@@ -35,8 +36,10 @@ export function keepBusy(clients: number, step: () => Promise<unknown>): () => P
   const loops = Array.from({ length: clients }, async () => {
     while (busy) await step();
   });
-  return () => {
+  async function stop(): Promise<void> {
     busy = false;
-    return Promise.all(loops);
-  };
+    await Promise.all(loops);
+  }
+  onTestFinished(stop);
+  return stop;
 }

@@ -1,0 +1,138 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { connect, createServer, type AddressInfo, type Socket } from "node:net";
+import { expect, it, onTestFinished } from "vitest";
+import { openStore } from "../../lib/store/store";
+import type { Client } from "../support/client";
+import { startGate, startGateProcess } from "../support/gate";
+import { startCluster } from "../support/postgres";
+import { newSqliteStore, onBothStores, onPostgres } from "../support/stores";
+import { cli, rawSql } from "./raw-store";
+import { claimNote, keepBusy, POLICY } from "./shop";
+
+/** Has clients write all through an outage, and holds the store to what they were told. */
+async function writeThrough(url: string, agent: Client, begin: () => unknown, end: () => unknown) {
+  const acknowledged: string[] = [];
+  const refusals: string[] = [];
+  const stop = keepBusy(4, async () => {
+    const { status, headers, body } = await claimNote(agent, { pad: "x".repeat(2000) });
+    if (status === 200) acknowledged.push(body.action.id);
+    else refusals.push(`${status} ${body.code}, retry after ${headers.get("retry-after")}`);
+  });
+  await expect.poll(() => acknowledged.length).toBeGreaterThan(4);
+  await begin();
+  await expect.poll(() => refusals.length, { timeout: 40_000 }).toBeGreaterThanOrEqual(4);
+  await end();
+  const before = acknowledged.length;
+  await expect.poll(() => acknowledged.length, { timeout: 40_000 }).toBeGreaterThan(before + 8);
+  await stop();
+
+  expect(new Set(refusals)).toEqual(new Set(["503 unavailable, retry after 1"]));
+  const stored = (await rawSql(url, `SELECT "id" FROM "Action"`)).map(({ id }) => id);
+  expect(stored).toEqual(expect.arrayContaining(acknowledged));
+  expect((await cli(url, "audit", "verify")).stdout).toContain("no fault found");
+}
+
+const hasPrlimit = spawnSync("prlimit", ["--version"]).status === 0;
+
+it.skipIf(!hasPrlimit)("a SQLite store that cannot grow gives 503, and recovers", async () => {
+  const url = newSqliteStore();
+  const gate = await startGateProcess(url, POLICY);
+  onTestFinished(gate.close);
+  const limitFiles = (size: string) => () =>
+    execFileSync("prlimit", [`--pid=${gate.server.child.pid}`, `--fsize=${size}:`]);
+  await writeThrough(url, await gate.agent(), limitFiles("4096"), limitFiles("unlimited"));
+  expect(gate.server.stderr).toContain("the store failed");
+});
+
+onBothStores("a COMMIT that fails", (newStore) => {
+  it("gives 503, and leaves the connection fit for the next", async () => {
+    const url = await newStore();
+    const gate = await startGate(url, POLICY);
+    onTestFinished(gate.close);
+    // Every statement succeeds, and the deferred key fails the COMMIT itself.
+    const insert = `INSERT INTO "Trap" VALUES (0);`;
+    const trigger = `CREATE TRIGGER "trap" AFTER INSERT ON "Event" FOR EACH ROW`;
+    const trap = [
+      `CREATE TABLE "Trap" ("id" INTEGER REFERENCES "Control" ("id") DEFERRABLE INITIALLY DEFERRED)`,
+      ...(url.startsWith("file:")
+        ? [`${trigger} BEGIN ${insert} END`]
+        : [
+            `CREATE FUNCTION "trap"() RETURNS TRIGGER LANGUAGE plpgsql AS $$ BEGIN ${insert} RETURN NULL; END $$`,
+            `${trigger} EXECUTE FUNCTION "trap"()`,
+          ]),
+    ];
+    const release = `DROP TRIGGER "trap" ${url.startsWith("file:") ? "" : `ON "Event"`}`;
+    async function run(statements: string[]) {
+      for (const statement of statements) await gate.services.store.db.$executeRawUnsafe(statement);
+    }
+    await writeThrough(
+      url,
+      await gate.agent(),
+      () => run(trap),
+      () => run([release]),
+    );
+  });
+});
+
+/** Stands between a server and its database. A connection that it has frozen stays silent for good. */
+async function startRelay(databaseUrl: string) {
+  const url = new URL(databaseUrl);
+  const target = { host: url.hostname, port: Number(url.port) };
+  const sockets: Socket[] = [];
+  let frozen = false;
+  const relay = createServer((near) => {
+    const far = connect(target);
+    sockets.push(...[near, far].map((socket) => socket.on("error", () => socket.destroy())));
+    if (!frozen) near.pipe(far).pipe(near);
+  });
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  url.port = String((relay.address() as AddressInfo).port);
+  return {
+    url: url.href,
+    freeze() {
+      frozen = true;
+      sockets.forEach((socket) => socket.unpipe());
+    },
+    thaw: () => (frozen = false),
+    close() {
+      sockets.forEach((socket) => socket.destroy());
+      relay.close();
+    },
+  };
+}
+
+onPostgres("a lost database", (newStore) => {
+  it("gives 503 while it is down, and recovers", async () => {
+    const cluster = await startCluster();
+    const gate = await startGate(cluster.url, POLICY);
+    onTestFinished(() => gate.close().then(cluster.stop));
+    await writeThrough(cluster.url, await gate.agent(), cluster.crash, async () => {
+      expect((await gate.admin.get("/healthz")).status).toBe(503);
+      expect((await gate.admin.get("actions")).status).toBe(503);
+      await cluster.start();
+    });
+    expect((await gate.admin.get("actions")).status).toBe(200);
+  }, 120_000);
+
+  it("gives 503 while it is silent, and recovers", async () => {
+    const url = await newStore();
+    const relay = await startRelay(url);
+    const gate = await startGate(relay.url, POLICY);
+    onTestFinished(() => Promise.all([relay.close(), gate.close()]).then(() => undefined));
+    await writeThrough(url, await gate.agent(), relay.freeze, relay.thaw);
+  }, 120_000);
+
+  it("frees the locks of a server that has frozen inside a transaction", async () => {
+    const url = await newStore();
+    const [frozen, other] = [await openStore(url, { silenceMs: 2000 }), await openStore(url)];
+    const bump = { where: { id: 1 }, data: { epoch: { increment: 1 } } };
+    const stuck = frozen.transaction(async (tx) => {
+      await tx.control.update(bump);
+      await other.db.control.update(bump);
+    });
+    await expect(stuck).rejects.toMatchObject({ name: "StoreError" });
+    expect(await other.db.control.findFirst()).toMatchObject({ epoch: 1 });
+    await Promise.all([frozen.close(), other.close()]);
+  });
+});

@@ -1,0 +1,116 @@
+// Puts a little of everything into a store, through the API.
+import type { Client } from "../../support/client";
+import { PASSWORD, review, startGate } from "../../support/gate";
+
+const TRACE_ID = "a1".repeat(16);
+
+const policy = (max: number) => `version: 1
+agents:
+  support: { tools: [get_order, refund, send_mail, rename, unlisted], scopes: [refunds:write] }
+tools:
+  get_order: { impact: read }
+  send_mail: { impact: reversible }
+  rename: { impact: reversible, verify: none }
+  refund:
+    impact: financial
+    title: "Refund \${args.amount} on order \${args.order}"
+    resource: "orders/\${args.order}"
+    scopes: [refunds:write]
+    rules:
+      - { when: args.amount > 5000, then: deny }
+      - { when: args.amount <= 20, then: allow }
+    approval: { reviewers: [finance] }
+    limits: { budget: { sum: args.amount, max: ${max} } }
+    verify: { observer: ledger, expect: [evidence.body.amount == args.amount] }
+`;
+
+async function must<T extends { status: number; text: string }>(answer: Promise<T>): Promise<T> {
+  if ((await answer).status !== 200) throw new Error((await answer).text);
+  return answer;
+}
+
+function callsOf(agent: Client) {
+  let count = 0;
+  async function propose(tool: string, args: object = {}) {
+    const key = `ticket-${++count}`;
+    const proposal = {
+      key,
+      tool,
+      args: { order: `É${count}`, ...args },
+      run: { traceId: TRACE_ID },
+    };
+    return (await must(agent.post("actions", proposal))).body.action.id;
+  }
+  async function attempt(id: string, outcome?: string) {
+    const { tool, args } = (await agent.get(`actions/${id}`)).body.action.envelope;
+    await must(agent.post(`actions/${id}/attempts`, { claimId: id, tool, args }));
+    if (outcome) await must(agent.post(`actions/${id}/attempts/1/outcome`, { outcome }));
+    return id;
+  }
+  return { propose, attempt };
+}
+
+const span = (id: string, name: string, parentSpanId?: string) => ({
+  traceId: TRACE_ID,
+  spanId: id.repeat(16),
+  parentSpanId: parentSpanId?.repeat(16),
+  name,
+  startTimeUnixNano: `${Date.now() - 1000}000000`,
+  endTimeUnixNano: `${Date.now()}000000`,
+});
+
+/** Returns what a later version must still find. */
+export async function fill(databaseUrl: string) {
+  const gate = await startGate(databaseUrl);
+  const reviewer = await gate.person("reviewer", "reviewer", ["finance"]);
+  await gate.person("viewer", "viewer");
+  await gate.publish(policy(100));
+  const [agent, ledger] = [await gate.agent(), await gate.observer("ledger")];
+  const { propose, attempt } = callsOf(agent);
+
+  const overBudget = await propose("refund", { amount: 200 });
+  await must(review(reviewer, overBudget));
+  await gate.publish(policy(10_000));
+
+  const verified = await propose("refund", { amount: 120 });
+  await must(review(reviewer, verified, "approve", "The parcel was lost."));
+  await attempt(verified, "succeeded");
+  const evidence = { attempt: 1, status: 200, body: { amount: 120 }, observedAt: new Date() };
+  await must(ledger.post(`actions/${verified}/evidence`, evidence));
+
+  const amended = await propose("refund", { amount: 300 });
+  const { digest, envelope } = (await agent.get(`actions/${amended}`)).body.action;
+  const amendment = { digest, args: { ...envelope.args, amount: 30 }, comment: "A tenth." };
+  await must(reviewer.post(`actions/${amended}/amendments`, amendment));
+
+  const resolved = await attempt(await propose("send_mail"), "ambiguous");
+  const resolution = { attempts: 1, reason: "happened", comment: "It is in the outbox." };
+  await must(reviewer.post(`actions/${resolved}/resolution`, resolution));
+
+  await must(review(reviewer, await propose("refund", { amount: 900 }), "reject", "Too much."));
+  await must(agent.post(`actions/${await propose("rename")}/cancel`, {}));
+  await attempt(await propose("get_order"), "succeeded");
+  await attempt(await propose("rename"), "failed");
+  await attempt(await propose("send_mail"), "succeeded");
+  await attempt(await propose("refund", { amount: 10 }), "succeeded");
+  await attempt(await propose("rename"));
+  await propose("refund", { amount: 9000 });
+  await propose("unlisted");
+  await propose("rename");
+  const waiting = await propose("refund", { amount: 45 });
+
+  await must(reviewer.post("halts", { tool: "send_mail", comment: "The relay is down." }));
+  const spans = [span("1", "Support ticket"), span("2", "refund", "1")];
+  await must(agent.post("/v1/traces", { resourceSpans: [{ scopeSpans: [{ spans }] }] }));
+
+  const { items } = (await gate.admin.get("actions")).body;
+  await gate.close();
+  return {
+    madeAt: new Date().toISOString(),
+    password: PASSWORD,
+    keys: { agent: agent.key, observer: ledger.key },
+    traceId: TRACE_ID,
+    waiting,
+    actions: items.map(({ id, state, digest }) => ({ id, state, digest })),
+  };
+}

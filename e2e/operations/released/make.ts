@@ -1,0 +1,36 @@
+// Saves a small store of each kind as this version writes it. Run it at each release, and keep the old ones.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import manifest from "../../../package.json" with { type: "json" };
+import { backUp } from "../../../lib/store/backup";
+import { createDatabase, startCluster } from "../../support/postgres";
+import { fill } from "./fill";
+
+const folder = join(import.meta.dirname, manifest.version);
+const save = (name: string, content: string | Buffer) => writeFileSync(join(folder, name), content);
+const saveFacts = (name: string, facts: object) =>
+  save(name, `${JSON.stringify(facts, null, 2)}\n`);
+mkdirSync(folder, { recursive: true });
+
+const scratch = mkdtempSync(join(tmpdir(), "countersign-release-"));
+const cluster = await startCluster();
+try {
+  const [path, copy] = [join(scratch, "store.db"), join(scratch, "copy.db")];
+  saveFacts("sqlite.json", await fill(`file:${path}`));
+  backUp({ dialect: "sqlite", path }, copy);
+  save("sqlite.db.gz", gzipSync(readFileSync(copy)));
+
+  const url = await createDatabase(cluster.url);
+  saveFacts("postgresql.json", await fill(url));
+  const options = ["--inserts", "--no-owner", "--no-privileges", url];
+  const dump = execFileSync("pg_dump", options, { encoding: "utf8" });
+  // Comments, and commands that only psql knows, are left out.
+  save("postgresql.sql.gz", gzipSync(dump.replace(/^(--|\\).*\n/gm, "")));
+} finally {
+  await cluster.stop();
+  rmSync(scratch, { recursive: true });
+}
+console.log(`Saved the stores of version ${manifest.version}.`);

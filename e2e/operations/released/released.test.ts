@@ -1,0 +1,67 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { ALL_STATES } from "../../../lib/contract/states";
+import { startServer } from "../../../lib/http/server";
+import { locate } from "../../../lib/store/location";
+import { client, signIn } from "../../support/client";
+import { review } from "../../support/gate";
+import { onBothStores } from "../../support/stores";
+import { cli, rawSql } from "../raw-store";
+
+const VERSIONS = readdirSync(import.meta.dirname).filter((name) => /^\d/.test(name));
+
+async function restore(version: string, url: string) {
+  const location = locate(url);
+  const read = (name: string) => readFileSync(join(import.meta.dirname, version, name));
+  if (location.dialect === "sqlite") writeFileSync(location.path, gunzipSync(read("sqlite.db.gz")));
+  else await rawSql(url, String(gunzipSync(read("postgresql.sql.gz"))));
+  return JSON.parse(String(read(`${location.dialect}.json`)));
+}
+
+onBothStores("a store made by an earlier release", (newStore) => {
+  it.each(VERSIONS)("%s opens, reads whole, passes an audit and carries on", async (version) => {
+    const databaseUrl = await newStore();
+    const made = await restore(version, databaseUrl);
+    const checked = await cli(databaseUrl, "audit", "verify");
+    expect(checked.stdout).toMatch(
+      new RegExp(`^Checked ${made.actions.length} actions .*no fault found`),
+    );
+
+    // The clock is put back, or the open actions would have run out of time long ago.
+    vi.useFakeTimers({ toFake: ["Date"], now: new Date(made.madeAt) });
+    onTestFinished(() => void vi.useRealTimers());
+    const { url, close } = await startServer({ databaseUrl, host: "127.0.0.1", port: 0 });
+    onTestFinished(close);
+    const admin = await signIn(url, "admin@example.com", made.password);
+    const { items } = (await admin.get("actions")).body;
+    expect(items).toMatchObject(made.actions);
+    expect(new Set(items.map(({ state }) => state))).toEqual(new Set(ALL_STATES));
+    for (const { id } of items) {
+      expect((await admin.get(`/api/console/actions/${id}`)).status).toBe(200);
+      expect((await admin.get(`actions/${id}/events`)).body.items[0]).toMatchObject({
+        type: "proposed",
+      });
+    }
+    const lists = { keys: 2, "policy/versions": 2, "../v1/halts": 1, "../v1/actions?q=é2": 1 };
+    for (const [path, length] of Object.entries(lists))
+      expect((await admin.get(`/api/console/${path}`)).body.items, path).toHaveLength(length);
+    expect((await admin.get("/api/console/people")).body).toMatchObject({ people: { length: 3 } });
+    expect((await admin.get(`runs/${made.traceId}`)).body).toMatchObject({
+      spans: { length: 2 },
+      actions: { length: items.length },
+    });
+
+    const bearer = (key: string) => client(url, { authorization: `Bearer ${key}` });
+    const [agent, ledger] = [bearer(made.keys.agent), bearer(made.keys.observer)];
+    const reviewer = await signIn(url, "reviewer@example.com", made.password);
+    const path = `actions/${made.waiting}`;
+    const { tool, args } = (await review(reviewer, made.waiting)).body.action.envelope;
+    await agent.post(`${path}/attempts`, { claimId: "after the upgrade", tool, args });
+    await agent.post(`${path}/attempts/1/outcome`, { outcome: "succeeded" });
+    const evidence = { attempt: 1, status: 200, body: args, observedAt: new Date() };
+    expect((await ledger.post(`${path}/evidence`, evidence)).body.action.state).toBe("verified");
+    expect((await cli(databaseUrl, "audit", "verify")).code).toBe(0);
+  });
+});

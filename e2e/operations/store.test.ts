@@ -1,0 +1,118 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { startServer } from "../../lib/http/server";
+import { packagePath } from "../../lib/store/package-path";
+import { openStore } from "../../lib/store/store";
+import { client } from "../support/client";
+import { startGateProcess } from "../support/gate";
+import { newSqliteStore, onBothStores, scratchFolder } from "../support/stores";
+import { cli, rawSql } from "./raw-store";
+import { completeNote, keepBusy, POLICY } from "./shop";
+
+const SQL_TYPES = {
+  String: /^text$/i,
+  Int: /^integer$/i,
+  BigInt: /^(integer|bigint)$/i,
+  Float: /^(real|double precision)$/i,
+  Boolean: /^boolean$/i,
+  DateTime: /^(datetime|timestamp)/i,
+};
+/** Read only by SQL. */
+const UNMODELLED = /^(Migration|ActionWords|sqlite_)/;
+
+function modelledColumns() {
+  const folder = packagePath("prisma", "schema");
+  const schema = readdirSync(folder)
+    .map((file) => readFileSync(join(folder, file), "utf8"))
+    .join("\n");
+  return [...schema.matchAll(/^model (\w+) \{([^}]+)\}/gm)].flatMap(([, model, fields]) =>
+    [...fields.matchAll(/^ +(\w+) +(\w+)(\??)/gm)]
+      .filter(([, , type]) => type in SQL_TYPES)
+      .map(([, name, type, optional]) => [
+        `${model}.${name}`,
+        { type: expect.stringMatching(SQL_TYPES[type]), optional: optional === "?" },
+      ]),
+  );
+}
+
+const COLUMNS = {
+  sqlite: `SELECT t.name || '.' || c.name AS name, c.type, NOT (c."notnull" OR c.pk) AS optional
+    FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'`,
+  postgresql: `SELECT table_name || '.' || column_name AS name, data_type AS type, is_nullable = 'YES' AS optional
+    FROM information_schema.columns WHERE table_schema = current_schema()`,
+};
+
+onBothStores("the store", (newStore) => {
+  async function open() {
+    const url = await newStore();
+    const store = await openStore(url);
+    onTestFinished(store.close);
+    return { url, store };
+  }
+
+  it("has the tables and columns of the Prisma models, and no others", async () => {
+    const { url, store } = await open();
+    const columns = (await rawSql(url, COLUMNS[store.dialect]))
+      .filter(({ name }) => !UNMODELLED.test(String(name)))
+      .map(({ name, type, optional }) => [name, { type, optional: Boolean(optional) }]);
+    expect(Object.fromEntries(columns)).toEqual(Object.fromEntries(modelledColumns()));
+  });
+
+  it("keeps a query out of another caller's transaction", async () => {
+    const { store } = await open();
+    let outside;
+    const failing = store.transaction(async (tx) => {
+      await tx.group.create({ data: { name: "rolled back" } });
+      outside = Promise.all([
+        store.db.group.findMany(),
+        store.db.group.create({ data: { name: "kept" } }),
+      ]);
+      for (let turn = 0; turn < 50; turn++) await nextTurn().then(() => tx.group.count());
+      throw new Error("Changed its mind.");
+    });
+    await expect(failing).rejects.toThrow("Changed its mind.");
+    expect((await outside)[0]).not.toContainEqual({ name: "rolled back" });
+    expect(await store.db.group.findMany()).toEqual([{ name: "kept" }]);
+  });
+});
+
+describe("SQLite", () => {
+  it("waits for the disk at every commit", async () => {
+    const store = await openStore(newSqliteStore());
+    onTestFinished(store.close);
+    expect(await store.db.$queryRaw`PRAGMA synchronous`).toEqual([{ synchronous: 2n }]);
+  });
+
+  it("takes commands and a backup while the server is busy, and fails neither side", async () => {
+    const url = newSqliteStore();
+    const gate = await startGateProcess(url, POLICY);
+    onTestFinished(gate.close);
+    const agent = await gate.agent();
+    const acknowledged = [await completeNote(agent)];
+    const stop = keepBusy(16, async () => acknowledged.push(await completeNote(agent)));
+
+    const made = await Promise.all(
+      [1, 2].map(() => cli(url, "key", "create", "--agent", "billing")),
+    );
+    const file = join(scratchFolder(), "backup.db");
+    const beforeBackup = [...acknowledged];
+    const backup = await cli(url, "backup", file);
+    await stop();
+    expect([...made, backup]).toMatchObject(Array(3).fill({ code: 0, stderr: "" }));
+
+    expect(statSync(file).mode & 0o077).toBe(0);
+    expect((await cli(url, "backup", file)).stderr).toContain("already exists");
+    expect((await cli(`file:${file}`, "audit", "verify")).code).toBe(0);
+    const completed = await rawSql(
+      `file:${file}`,
+      `SELECT "id" FROM "Action" WHERE "state" = 'completed'`,
+    );
+    expect(completed.map(({ id }) => id)).toEqual(expect.arrayContaining(beforeBackup));
+
+    const restored = await startServer({ databaseUrl: `file:${file}`, host: "127.0.0.1", port: 0 });
+    onTestFinished(restored.close);
+    await completeNote(client(restored.url, { authorization: `Bearer ${made[0].stdout.trim()}` }));
+  }, 180_000);
+});

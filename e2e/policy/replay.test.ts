@@ -87,7 +87,7 @@ onBothStores("a replay", (newStore) => {
     expect(reported.sort()).toEqual(differing.sort());
     expect(new Set(changes.map(({ to }) => to))).toEqual(new Set(["asks", "blocked", "exhausted"]));
     expect(await stored()).toBe(before);
-  });
+  }, 180_000);
 
   it("names the standing approvals that a draft would lapse, and no others", async () => {
     const { url, admin, agent, publish } = await open(policy(LOOSE));

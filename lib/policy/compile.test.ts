@@ -129,6 +129,8 @@ describe("a fault names its line", () => {
     [inTool("limits:", "  budget:", "    max: 10,000"), "7: max must be a number"],
     ["version: 1\ntools:\n  act:\n", '3: act needs "impact"'],
     ["version: 1\ntools:\n  a*b: { impact: read }", '3: "a*b" may have a * only at its end'],
+    ["version:\u00a01\ntools: {}", "this line has a no-break space"],
+    ["```yaml\nversion: 1\n```", "1: remove the ``` lines"],
     ["version: 2", "1: version cannot be 2"],
     ["", '1: the file needs "version"'],
     ["version: 1\n---\nversion: 1", "2: a second document"],

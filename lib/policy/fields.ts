@@ -98,10 +98,20 @@ export function readAs<T>(
   schema: z.ZodType<T>,
   yaml: YamlReading,
 ): { ok: true; value: T } | { ok: false; problems: PolicyProblem[] } {
-  if (yaml.problems.length > 0) return { ok: false, problems: yaml.problems };
-  const parsed = schema.safeParse(yaml.value, { reportInput: true });
-  if (parsed.success) return { ok: true, value: parsed.data };
-  return { ok: false, problems: parsed.error.issues.flatMap((issue) => problemsOf(issue, yaml)) };
+  const parsed =
+    yaml.problems.length > 0 ? null : schema.safeParse(yaml.value, { reportInput: true });
+  if (parsed?.success) return { ok: true, value: parsed.data };
+  const problems =
+    parsed?.error.issues.flatMap((issue) => problemsOf(issue, yaml)) ?? yaml.problems;
+  return { ok: false, problems: problems.map((problem) => blamingPaste(problem, yaml.rows)) };
+}
+
+/** What comes along with text copied from a page is hard to see, and YAML's own complaint hides it. */
+function blamingPaste({ line, message }: PolicyProblem, rows: string[]): PolicyProblem {
+  const row = rows[line - 1] ?? "";
+  if (row.startsWith("```")) return { line, message: "remove the ``` lines; they are Markdown" };
+  const hint = row.includes("\u00a0") ? " (this line has a no-break space; type a plain one)" : "";
+  return { line, message: message + hint };
 }
 
 function problemsOf(issue: z.core.$ZodIssue, yaml: YamlReading): PolicyProblem[] {

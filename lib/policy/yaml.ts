@@ -13,6 +13,8 @@ export interface YamlReading {
   /** The line of the deepest part of the path that exists. */
   lineOf(path: Path): number;
   problems: PolicyProblem[];
+  /** The file's lines. */
+  rows: string[];
 }
 
 const DEEPEST = 80;
@@ -23,6 +25,7 @@ export function readYaml(source: string): YamlReading {
     return {
       value: null,
       lineOf: () => 1,
+      rows: [],
       problems: [{ line: 1, message: "the file is over 1 MiB" }],
     };
   }
@@ -35,7 +38,12 @@ export function readYaml(source: string): YamlReading {
   const [fault] = document.errors;
   if (fault) reader.report(fault.pos[0], explain(fault));
   const value = fault ? null : reader.read(document.contents, 0);
-  return { value, lineOf: (path) => reader.lineOf(value, path), problems: reader.problems };
+  return {
+    value,
+    lineOf: (path) => reader.lineOf(value, path),
+    problems: reader.problems,
+    rows: text.split("\n"),
+  };
 }
 
 function explain({ code, message }: YAMLError): string {

@@ -19,7 +19,7 @@ export function readDefinitions(text: string): Evaluated<Definition[]> {
   try {
     json = JSON.parse(text);
   } catch (error) {
-    return failed(`it is not JSON (${(error as Error).message})`);
+    return failed(`it is not JSON (${(error as Error).message.replace(/\s+/g, " ")})`);
   }
   return evaluateEach([...unwrap(json).entries()], ([index, tool]) => {
     const { data, error } = definitionSchema.safeParse(tool);

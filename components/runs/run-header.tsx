@@ -1,5 +1,5 @@
 import { CopyButton } from "@/components/ui/code";
-import { formatCount, plural } from "@/components/ui/format";
+import { formatCount } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page";
 import { SafeText } from "@/components/ui/safe-text";
@@ -58,5 +58,5 @@ function effectsOf(actions: PlacedAction[]): string {
     counts.set(action.effect, (counts.get(action.effect) ?? 0) + 1);
   }
   const parts = [...counts].map(([effect, count]) => `${formatCount(count)} ${effect}`);
-  return parts.join(", ") || `None from ${plural(actions.length, "action")}`;
+  return parts.join(", ") || "None through the gate";
 }

@@ -77,7 +77,7 @@ test("a dropped file opens as a waterfall that works by keyboard", async ({ page
   const axis = page.getByTitle("Drag to zoom in");
   await expect(axis).toContainText("0 ms");
   await page.keyboard.press("z");
-  await expect(axis).toHaveText(/^(3 s)+$/);
+  await expect(axis).toHaveText(/^3 s\+0\.\d+ ms/);
   await button(page, "Show the whole run").click();
 
   await page.getByRole("tree").press("ArrowLeft");

@@ -1,5 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import { plural } from "../contract/plural";
 import { fieldsOf } from "../contract/projection";
 import { gateUrl } from "../sdk/connection";
 import { readAgentsRecord } from "../traces/agents";
@@ -25,8 +26,6 @@ const FORMATS = {
   },
 };
 
-const count = (n: number, noun: string) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-
 /** Prints progress on standard error and the runs' links on standard output. False if any span was refused. */
 export async function importFile(file: string): Promise<boolean> {
   const [url, key] = [gateUrl(), process.env.COUNTERSIGN_KEY?.trim()];
@@ -43,15 +42,15 @@ export async function importFile(file: string): Promise<boolean> {
       const { rejectedSpans, errorMessage } = fieldsOf(answer.partialSuccess);
       const refused = Number(rejectedSpans ?? answer.rejected ?? 0);
       const causes = [errorMessage ?? answer.causes].flat().join("; ");
-      if (refused > 0) console.error(`Refused ${count(refused, "span")}: ${causes}`);
+      if (refused > 0) console.error(`Refused ${plural(refused, "span")}: ${causes}`);
       rejected += refused;
       sent += batch.length;
       if (total > batch.length) console.error(`${Math.floor((100 * sent) / total)}% sent`);
     }
   }
 
-  const runs = count(traceIds.length, "run");
-  console.log(`Imported ${count(Math.max(0, spans - rejected), "span")} in ${runs}.`);
+  const runs = plural(traceIds.length, "run");
+  console.log(`Imported ${plural(Math.max(0, spans - rejected), "span")} in ${runs}.`);
   for (const id of traceIds.slice(0, MAX_LISTED)) {
     console.log(`${url}/runs/${encodeURIComponent(id)}`);
   }

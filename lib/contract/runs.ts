@@ -4,7 +4,7 @@ import { jsonObjectSchema } from "./json";
 import { nameSchema, timeSchema } from "./names";
 import { pageQuerySchema } from "./requests";
 
-export const SPAN_KINDS = ["agent", "model", "tool", "handoff", "guardrail", "other"] as const;
+const SPAN_KINDS = ["agent", "model", "tool", "handoff", "guardrail", "other"] as const;
 export type SpanKind = (typeof SPAN_KINDS)[number];
 
 /** Every status of a run, with its label and what it means. */
@@ -32,8 +32,8 @@ export const FINDINGS = {
   ungated_write: "Ungated write",
   unverified_effect: "Unverified effect",
 } as const;
-export type FindingKind = keyof typeof FINDINGS;
-export const FINDING_KINDS = Object.keys(FINDINGS) as FindingKind[];
+type FindingKind = keyof typeof FINDINGS;
+const FINDING_KINDS = Object.keys(FINDINGS) as FindingKind[];
 
 const usageSchema = z.object({ inputTokens: z.int(), outputTokens: z.int() });
 export type Usage = z.infer<typeof usageSchema>;

@@ -2,7 +2,7 @@ import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { LIMITS } from "../contract/limits";
 import { keeping, type Keeps } from "../contract/projection";
 import type { Receipt } from "../contract/runs";
-import { spanKey, storeSlice, type RefusedSpan, type SpanRow } from "../store/spans";
+import { spanKey, storeSlice, type RefusedSpan, type Slice, type SpanRow } from "../store/spans";
 import type { Arrival, Span } from "../traces/span";
 import { packSpan } from "../traces/stored-span";
 import type { RunContext } from "./run-reader";
@@ -40,26 +40,11 @@ export function createIngest({ store, changes, standings }: RunContext) {
   }
 
   async function ingestSlice(sender: string, arrivals: Arrival[], receipt: Receipt) {
-    const spans = new Map<string, SpanRow>();
-    const headings = new Map<string, string>();
-    const traceIds = new Set<string>();
-    for (const arrival of arrivals) {
-      if ("unreadable" in arrival) {
-        noteRefusal(receipt, arrival.unreadable);
-        continue;
-      }
-      traceIds.add(arrival.traceId);
-      if ("heading" in arrival) {
-        headings.set(arrival.traceId, JSON.stringify(arrival.heading));
-        continue;
-      }
-      const row = rowOf(arrival.traceId, sender, arrival.span);
-      if (row.ended >= (spans.get(spanKey(row))?.ended ?? 0)) spans.set(spanKey(row), row);
-      receipt.accepted += 1;
-    }
+    const slice = sliceOf(sender, arrivals, receipt);
+    const traceIds = new Set(arrivals.flatMap((it) => ("traceId" in it ? it.traceId : [])));
     if (traceIds.size === 0) return;
 
-    const refused = await storeSlice(store, { sender, spans: [...spans.values()], headings });
+    const refused = await storeSlice(store, slice);
     receipt.accepted -= refused.length;
     refused.forEach(({ id, because }) => noteRefusal(receipt, `span ${id}: ${CAUSES[because]}`));
     receipt.traceIds = [...new Set([...receipt.traceIds, ...traceIds])].slice(0, MAX_NAMED);
@@ -83,6 +68,23 @@ export function createIngest({ store, changes, standings }: RunContext) {
     }
     return receipt;
   };
+}
+
+/** Of a span sent more than once, the last is taken, unless it is a start that follows its end. */
+function sliceOf(sender: string, arrivals: Arrival[], receipt: Receipt): Slice {
+  const spans = new Map<string, SpanRow>();
+  const headings = new Map<string, string>();
+  for (const arrival of arrivals) {
+    if ("unreadable" in arrival) noteRefusal(receipt, arrival.unreadable);
+    else if ("heading" in arrival) headings.set(arrival.traceId, JSON.stringify(arrival.heading));
+    else {
+      const row = rowOf(arrival.traceId, sender, arrival.span);
+      const key = spanKey(row);
+      if (row.ended >= (spans.get(key)?.ended ?? 0)) spans.set(key, row);
+      receipt.accepted += 1;
+    }
+  }
+  return { sender, spans: [...spans.values()], headings };
 }
 
 export const rowOf = (traceId: string, sender: string, span: Span): SpanRow => ({

@@ -1,5 +1,6 @@
 import type { ActionView } from "../contract/action";
 import { isWrite } from "../contract/impact";
+import { plural } from "../contract/plural";
 import type { Finding } from "../contract/runs";
 import { REASONS } from "../contract/states";
 import type { Links } from "./links";
@@ -54,7 +55,7 @@ function effectsBeforeTripwires({ tree, actions, links }: RunFacts, ungated: Spa
     const before = writes.filter(({ start }) => start < (span.end ?? span.start));
     const [first] = before;
     if (!first) return [];
-    const others = before.length > 1 ? ` and ${count(before.length - 1, "other write")}` : "";
+    const others = before.length > 1 ? ` and ${plural(before.length - 1, "other write")}` : "";
     const linked = before.slice(0, MAX_LINKS);
     return [
       {
@@ -76,7 +77,7 @@ function ungatedWrites(ungated: Span[]): Finding[] {
   }
   return [...byTool].map(([tool, ids]) => ({
     kind: "ungated_write",
-    text: `${tool} is a write under the policy, but was called ${ids.length === 1 ? "once" : count(ids.length, "time")} without asking the gate.`,
+    text: `${tool} is a write under the policy, but was called ${ids.length === 1 ? "once" : plural(ids.length, "time")} without asking the gate.`,
     spanIds: ids.slice(0, MAX_LINKS),
     actionIds: [],
   }));
@@ -96,5 +97,3 @@ function unverifiedEffects({ actions, links }: RunFacts): Finding[] {
       };
     });
 }
-
-const count = (n: number, noun: string) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;

@@ -34,7 +34,7 @@ export function RunList() {
           <Input
             type="search"
             aria-label="Search runs"
-            placeholder="Task id, name, agent or trace id"
+            placeholder="Task, name or trace id"
             maxLength={200}
             className="flex-1"
             value={filter.q}
@@ -91,7 +91,7 @@ function Results({ filter, onClear }: { filter: RunFilter; onClear: () => void }
   const isFiltered = Boolean(filter.q || filter.finding);
   const empty = isFiltered ? <NoMatch onClear={onClear} /> : <NoRuns />;
   return (
-    <Section title={isFiltered ? "Matching runs" : "All runs"} description="Latest first">
+    <Section title={isFiltered ? "Matching runs" : "All runs"} description="Latest to arrive first">
       <div className="card">
         <Loaded query={pages}>
           {(runs) => (runs.length > 0 ? <RunRows runs={runs} /> : empty)}

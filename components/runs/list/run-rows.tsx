@@ -59,7 +59,7 @@ function RunRow({ run }: { run: RunView }) {
         <span className="flex md:w-28">
           <RunBadge status={run.status} />
         </span>
-        <span className="md:w-16 md:text-right">
+        <span className="w-16 text-right max-md:hidden">
           {run.endedAt && formatDuration(Date.parse(run.endedAt) - Date.parse(run.startedAt))}
         </span>
         <span className="md:w-16 md:text-right">

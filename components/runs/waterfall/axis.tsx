@@ -34,6 +34,13 @@ export function Axis({ scale, view, onView }: AxisProps) {
     ? [Math.min(drag.from, drag.to), Math.max(drag.from, drag.to)]
     : [0, 0];
 
+  /** Zoomed in, times from the run's start would all round to the same figure. */
+  function labelAt(tick: number): string {
+    const time = scale.timeAt(fromScreen(view, tick));
+    if (tick === 0 || view.from === 0) return formatDuration(time);
+    return `+${formatDuration(time - scale.timeAt(view.from))}`;
+  }
+
   function onPointerDown(event: PointerEvent) {
     event.currentTarget.setPointerCapture(event.pointerId);
     setDrag({ from: fractionOf(event), to: fractionOf(event) });
@@ -70,7 +77,7 @@ export function Axis({ scale, view, onView }: AxisProps) {
             style={{ left: `${tick * 100}%`, translate: `${shift}%` }}
             className={clsx("absolute whitespace-nowrap", tick % 1 !== 0 && "max-md:hidden")}
           >
-            {formatDuration(scale.timeAt(fromScreen(view, tick)))}
+            {labelAt(tick)}
           </span>
         ))}
       </div>

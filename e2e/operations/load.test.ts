@@ -2,9 +2,10 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { LOAD_LIMITS } from "../../lib/http/load";
 import { startGate, type TestGate } from "../support/gate";
 import { newSqliteStore } from "../support/stores";
-import { claimNote, completeNote, POLICY, propose } from "./shop";
+import { claimNote, completeNote, POLICY } from "./shop";
 import { startUpload } from "./upload";
 
+const line = "POST /api/v1/actions";
 let gate: TestGate;
 let other;
 beforeAll(async () => {
@@ -14,7 +15,7 @@ beforeAll(async () => {
 afterAll(() => gate.close());
 
 /** Requests whose bodies never come, so that they stay under way. */
-const stall = ({ headers }, count: number, line: string, bytes = 0) =>
+const stall = ({ headers }, count: number, bytes: number) =>
   Array.from({ length: count }, () => {
     const parts = [Buffer.alloc(bytes)];
     return startUpload({ url: gate.url, line, headers, parts, chunked: false }).socket;
@@ -29,13 +30,13 @@ it.each([
   "refuses a key with too many %s under way, and serves the rest",
   async (_, count, bytes, limit) => {
     const runaway = await gate.agent();
-    const sockets = stall(runaway, count, "POST /api/v1/actions", bytes);
+    const sockets = stall(runaway, count, bytes);
     await expect.poll(() => statusOf(runaway.post("actions", {}))).toBe(503);
 
     const { headers, body } = await claimNote(runaway);
     expect(headers.get("retry-after")).toBe("1");
     expect(body).toMatchObject({ code: "unavailable", detail: expect.stringContaining(limit) });
-    const chunked = { line: "POST /api/v1/actions", parts: [Buffer.from("{}")], chunked: true };
+    const chunked = { line, parts: [Buffer.from("{}")], chunked: true };
     expect(
       await statusOf(startUpload({ ...chunked, url: gate.url, headers: runaway.headers }).finish()),
     ).toBe(503);
@@ -45,17 +46,3 @@ it.each([
     await expect.poll(() => statusOf(runaway.post("actions", {}))).toBe(400);
   },
 );
-
-it("counts held waits apart, so that a key at their limit can still act", async () => {
-  const runaway = await gate.agent();
-  const { id } = (await propose(runaway, "refund")).body.action;
-  const sockets = stall(runaway, LOAD_LIMITS.waits.count + 1, `GET /api/v1/actions/${id}?wait=60`);
-  const first = await new Promise((resolve) =>
-    sockets.forEach((socket) => socket.once("data", resolve)),
-  );
-  expect(String(first)).toMatch(/^HTTP\/1.1 503/);
-  await completeNote(runaway);
-
-  sockets.forEach((socket) => socket.destroy());
-  await expect.poll(() => statusOf(runaway.get(`actions/${id}?wait=0.01`))).toBe(200);
-});

@@ -101,6 +101,15 @@ describe("countersign serve --demo", { timeout: 180_000 }, () => {
     await reaches(title, "verified");
   });
 
+  it("moves a held call on once the visitor classifies its tool", async () => {
+    await reaches("issue_gift_card", "tool_unclassified");
+    const { source } = (await demo.visitor.get<{ source: string }>("policy")).body;
+    await demo.visitor.put("policy", {
+      source: `${source}  issue_gift_card: { impact: financial }\n`,
+    });
+    await reaches("issue_gift_card", "approval_required");
+  });
+
   it("leaves the user's store alone, stops cleanly and starts again", async () => {
     const reused = await fetch(demo.link, { redirect: "manual" });
     expect(reused.headers.get("location")).toContain("link_used");

@@ -148,7 +148,7 @@ tools:
     title: "Publish edition ${args.edition} of the marketplace feed"
     resource: feed
     scopes: [catalogue:write]
-    limits: { attemptTimeout: 2m }
+    limits: { attemptTimeout: 5m }
     verify:
       executor: true
       expect:

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { find, ShopError, type Books } from "./books";
 
 export const PRINTER_JAMMED = 423;
-const FEED_UPLOAD_MS = 50_000;
+const FEED_UPLOAD_MS = 150_000;
 
 export interface Operation {
   parameters: z.ZodObject;

@@ -1,9 +1,7 @@
 import { html, raw } from "hono/html";
 import type { Books, Product } from "./books";
 
-const LATEST_CHANGES = 8;
-/** So many of the first orders are shown, and as many of the latest. */
-const ORDERS_AT_EACH_END = 10;
+const LATEST_CHANGES = 6;
 
 const STYLE = `
   :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif; }
@@ -11,7 +9,7 @@ const STYLE = `
   h1 { margin: 0; font-family: Georgia, serif; }
   h2 { margin: 2rem 0 0.25rem; font-size: 1.05rem; }
   section { overflow-x: auto; }
-  table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
+  table { width: 100%; border-collapse: collapse; white-space: nowrap; font-variant-numeric: tabular-nums; }
   th, td { padding: 0.35rem 1rem 0.35rem 0; border-bottom: 1px solid #8884; text-align: left; }
   th { font-size: 0.85rem; }
   mark { padding: 0 0.3rem; border-radius: 3px; background: #fde68a; }
@@ -55,18 +53,14 @@ export function shopPage(books: Books, gateUrl: string) {
       at.toLocaleTimeString("en-GB"),
       html`<a href="${gateUrl}/actions/${id}">${text}</a>`,
     ]);
-  const orders = [...books.orders.values()]
-    .filter(
-      (_, index, all) => index < ORDERS_AT_EACH_END || index >= all.length - ORDERS_AT_EACH_END,
-    )
-    .map(({ id, item, paid, refunded, status, address }) => [
-      id,
-      item,
-      `$${paid}`,
-      refunded > 0 && marked(`$${refunded}`),
-      status === "cancelled" ? marked(status) : status,
-      address,
-    ]);
+  const orders = [...books.orders.values()].map(({ id, item, paid, refunded, status, address }) => [
+    id,
+    item,
+    `$${paid}`,
+    refunded > 0 && marked(`$${refunded}`),
+    status === "cancelled" ? marked(status) : status,
+    address,
+  ]);
   const products = [...books.products.values()].map((product) => [
     product.sku,
     product.name,
@@ -79,19 +73,20 @@ export function shopPage(books: Books, gateUrl: string) {
     <html lang="en">
       <meta charset="utf-8" />
       <meta name="viewport" content="width=device-width, initial-scale=1" />
-      <meta http-equiv="refresh" content="5" />
+      <script>
+        document.onvisibilitychange = () => document.hidden || location.reload();
+      </script>
       <title>The demo shop</title>
       ${raw(`<style>${STYLE}</style>`)}
       <main>
         <h1>The demo shop</h1>
         <p>
           The sample agents act on this shop, which refuses any call without a signed grant.
-          <a href="${gateUrl}/approvals">Approve a refund</a> and it appears here.
+          <a href="${gateUrl}/approvals">Approve a refund</a> and come back to see it here.
         </p>
-        ${books.loyaltyIsDown && OUTAGE}
-        ${table("Orders", ["Order", "Item", "Paid", "Refunded", "Status", "Address"], orders)}
+        ${books.loyaltyIsDown && OUTAGE} ${table("Latest changes", ["Time", "Change"], changes)}
         ${table("Products", ["SKU", "Name", "List price", "Sale", "Reserved"], products)}
-        ${table("Latest changes", ["Time", "Change"], changes)}
+        ${table("Orders", ["Order", "Item", "Paid", "Refunded", "Status", "Address"], orders)}
       </main>
     </html>`;
 }

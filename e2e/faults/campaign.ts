@@ -1,0 +1,71 @@
+// Hands out the tasks, with the faults spread evenly among them.
+import { setTimeout as sleep } from "node:timers/promises";
+import { collectRecord } from "./aftermath";
+import { dice as seeded, type Dice } from "./dice";
+import { faultsOn } from "./faults";
+import { setStage, type Setting, type Stage } from "./stage";
+import { taskOf } from "./tasks";
+
+const MAX_UNFINISHED = 200;
+const STALLED_AFTER_MS = 180_000;
+
+export interface Plan extends Setting {
+  seed: number;
+  actions: number;
+  faults: number;
+  /** Tasks handed out each second, at most. */
+  rate: number;
+}
+
+export type Campaign = Awaited<ReturnType<typeof runCampaign>>;
+
+async function untilUnfinished(most: number, { agents }: Stage, signal: AbortSignal) {
+  const giveUpAt = Date.now() + STALLED_AFTER_MS;
+  const unfinished = () => agents.flatMap((agent) => [...agent.unfinished.keys()]);
+  while (unfinished().length > most) {
+    if (Date.now() > giveUpAt) throw new Error(`These never finished: ${unfinished().join(", ")}`);
+    signal.throwIfAborted();
+    await sleep(20);
+  }
+}
+
+async function play(plan: Plan, stage: Stage, dice: Dice, abort: AbortController) {
+  const faults = faultsOn(stage, dice);
+  const inflicted: Promise<void>[] = [];
+  try {
+    for (let n = 0; n < plan.actions; n++) {
+      abort.signal.throwIfAborted();
+      await untilUnfinished(MAX_UNFINISHED, stage, abort.signal);
+      const task = taskOf(dice, n);
+      for (let copy = 0; copy < task.copies; copy++)
+        stage.agents[(n + copy) % stage.agents.length]?.give(task);
+      while (inflicted.length < Math.floor(((n + 1) * plan.faults) / plan.actions))
+        inflicted.push(faults.inflict(inflicted.length).catch((error) => abort.abort(error)));
+      await sleep(1000 / plan.rate);
+    }
+    await untilUnfinished(0, stage, abort.signal);
+  } finally {
+    await Promise.race([Promise.all(inflicted), sleep(STALLED_AFTER_MS, null, { ref: false })]);
+  }
+  abort.signal.throwIfAborted();
+  return faults.done;
+}
+
+/** It throws if a process crashes by itself or the agents stop making progress. */
+export async function runCampaign(plan: Plan, abort = new AbortController()) {
+  const dice = seeded(plan.seed);
+  const deferred: (() => unknown)[] = [];
+  try {
+    const stage = await setStage(plan, {
+      dice,
+      defer: (undo) => deferred.unshift(undo),
+      crashed: (error) => abort.abort(error),
+    });
+    const faults = await play(plan, stage, dice, abort);
+    const record = await collectRecord(stage);
+    abort.signal.throwIfAborted();
+    return { record, faults, messages: stage.balancer.fates };
+  } finally {
+    for (const undo of deferred) await undo();
+  }
+}

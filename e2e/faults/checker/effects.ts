@@ -1,0 +1,51 @@
+// The destination's ledger, held against what the gate granted and what it says happened.
+import { isDeepStrictEqual } from "node:util";
+import { grantsOf, only, type Check } from "./history";
+
+export const repeatedEffect: Check = function* (history) {
+  const { effects, deliveries } = history;
+  if (effects.length > 1)
+    yield `it took effect on attempts ${effects.map(({ attempt }) => attempt).join(" and ")}`;
+  if (new Set(deliveries.map(({ attempt }) => attempt)).size < deliveries.length)
+    yield "one grant was used twice";
+  for (const { n, before } of grantsOf(history)) {
+    const endings = [...only("reported", before), ...only("lost", before)];
+    if (n > 1 && !endings.some(({ attempt }) => attempt === n - 1))
+      yield `attempt ${n} was granted while the one before it was live`;
+  }
+};
+
+export const effectWithoutGrant: Check = function* (history) {
+  const grants = grantsOf(history);
+  for (const { attempt, tool, args, sentAt } of history.deliveries) {
+    const grant = grants.find(({ n, at }) => n === attempt && at <= sentAt);
+    if (!grant) yield `attempt ${attempt} reached the destination with no grant before it`;
+    else if (grant.envelope.tool !== tool || !isDeepStrictEqual(grant.envelope.args, args))
+      yield `attempt ${attempt} ran something other than its envelope`;
+  }
+};
+
+export const falseVerified: Check = function* ({ stored, told, acknowledgements, effects }) {
+  const answers = acknowledgements.map(({ action }) => action);
+  if (![stored, ...told, ...answers].some((said) => said?.state === "verified")) return;
+  const effect = effects.find(({ amount, args }) => amount === args.amount);
+  const moved = only("moved", stored?.events).find(({ state }) => state === "verified");
+  if (!effect) yield "it was called verified, but the ledger does not hold the promised effect";
+  else if (effect.tool === "email") yield "it was called verified, but its tool has no evidence";
+  else if (moved && moved.at < effect.at) yield "it was called verified before it took effect";
+};
+
+/** An idempotent tool may wait for another attempt while an earlier one is in doubt. */
+const MAY_HOLD_AN_EFFECT = ["verified", "unverified", "resolved", "ready", "awaiting_approval"];
+
+export const doubtDropped: Check = function* ({ stored, effects, decisions }) {
+  if (!stored) return;
+  const { state, reason, effect } = stored;
+  const resolved = decisions.some((sent) => sent.kind === "resolve" && sent.reason === reason);
+  if (state === "running" || state === "verifying") yield `it was left ${state}`;
+  else if (state === "resolved" && !resolved) yield `no person resolved it as ${reason}`;
+  else if (effect !== "none" && !MAY_HOLD_AN_EFFECT.includes(state))
+    yield `it ended ${state} with the effect ${effect}`;
+  else if (effect === "none" && effects.length > 0)
+    yield `it took effect, but is ${state} with the effect none`;
+};

@@ -1,0 +1,61 @@
+// Each grant, held against the policy, the people and the limits of its moment.
+import type { CampaignRecord } from "../record";
+import { CREDIT_BUDGET, MAX_ATTEMPTS, VALID_FOR_MS } from "../terms";
+import { grantsOf, only, type Check, type History } from "./history";
+
+const editionAt = ({ policies }: CampaignRecord, policyVersion: number) =>
+  policies.find(({ version }) => version === policyVersion)?.edition;
+
+export const grantWithoutApproval: Check = function* (history, record) {
+  for (const { n, at, before, envelope, digest, policyVersion } of grantsOf(history)) {
+    if (only("rejected", before).length > 0) yield `attempt ${n} followed a rejection`;
+    const amended = only("revised", before).some(({ cause }) => cause === "amendment");
+    const twin = only("proposed", before).some(({ twin }) => twin?.as === "duplicate");
+    if (envelope.tool !== "refund" && !amended && !twin) continue;
+
+    const sent = history.decisions.filter((sent) => "digest" in sent && sent.digest === digest);
+    const sinceLapse = before.slice(
+      before.findLastIndex(({ type }) => type === "approval_lapsed") + 1,
+    );
+    const approvals = only("approved", sinceLapse).filter(
+      (approval) => approval.digest === digest && sent.some(({ by }) => by === approval.by),
+    );
+    const people = new Set(approvals.map(({ by }) => by)).size;
+    const quorum = envelope.tool === "refund" ? (editionAt(record, policyVersion)?.quorum ?? 1) : 1;
+    if (people < quorum) yield `attempt ${n} had ${people} of ${quorum} approvals of its envelope`;
+    else if (
+      envelope.tool === "refund" &&
+      approvals.every((given) => given.at + VALID_FOR_MS <= at)
+    )
+      yield `attempt ${n} was granted on an expired approval`;
+  }
+};
+
+export const grantAgainstPolicy: Check = function* (history, record) {
+  for (const { n, at, before, envelope, policyVersion } of grantsOf(history)) {
+    const edition = editionAt(record, policyVersion);
+    const replacedAt = record.policies.find(({ version }) => version > policyVersion)?.knownAt;
+    if (at > (replacedAt ?? Infinity)) yield `attempt ${n} was granted under a replaced policy`;
+    if (Number(envelope.args.amount) > (edition?.denyAbove ?? 0))
+      yield `attempt ${n} was granted, though version ${policyVersion} denies it`;
+    if (n > MAX_ATTEMPTS) yield `attempt ${n} is over the limit`;
+    if (at >= Date.parse(envelope.deadline)) yield `attempt ${n} was granted past the deadline`;
+    if (only("cancellation_requested", before).length > 0)
+      yield `attempt ${n} followed a cancellation`;
+  }
+};
+
+/** Sums what the destination booked, by account and by the day of each action's first grant. */
+export function* overspending(histories: History[]): Iterable<{ id: string; text: string }> {
+  const spent = new Map<string, number>();
+  for (const history of histories) {
+    const [effect] = history.effects;
+    const [grant] = grantsOf(history);
+    if (effect?.tool !== "credit" || !grant) continue;
+    const budget = `${effect.args.account} on ${new Date(grant.at).toISOString().slice(0, 10)}`;
+    const sum = (spent.get(budget) ?? 0) + effect.args.amount;
+    spent.set(budget, sum);
+    if (sum > CREDIT_BUDGET)
+      yield { id: history.id, text: `it takes ${budget} to ${sum} of ${CREDIT_BUDGET}` };
+  }
+}

@@ -1,0 +1,45 @@
+import type { EventOf, Happening } from "../../../lib/gate/events";
+import type { CampaignRecord, Stored } from "../record";
+
+/** All that is known of one action, from every side. */
+export type History = { id: string; stored: Stored | undefined } & Pick<
+  CampaignRecord,
+  "deliveries" | "effects" | "acknowledgements" | "decisions" | "told"
+>;
+
+/** Yields a sentence for each way in which the history breaks one promise. */
+export type Check = (history: History, record: CampaignRecord) => Iterable<string>;
+
+export const only = <T extends Happening["type"]>(type: T, events: Stored["events"] = []) =>
+  events.filter((event): event is EventOf<T> => event.type === type);
+
+export function historiesOf(record: CampaignRecord): History[] {
+  const histories = new Map<string, History>();
+  function of(id: string): History {
+    const empty = { deliveries: [], effects: [], acknowledgements: [], decisions: [], told: [] };
+    const history = histories.get(id) ?? { id, stored: undefined, ...empty };
+    histories.set(id, history);
+    return history;
+  }
+  for (const stored of record.stored) of(stored.id).stored = stored;
+  for (const delivery of record.deliveries) of(delivery.id).deliveries.push(delivery);
+  for (const effect of record.effects) of(effect.id).effects.push(effect);
+  for (const decision of record.decisions) of(decision.id).decisions.push(decision);
+  for (const told of record.told) of(told.id).told.push(told);
+  for (const acknowledgement of record.acknowledgements)
+    if (acknowledgement.action)
+      of(acknowledgement.action.id).acknowledgements.push(acknowledgement);
+  return [...histories.values()];
+}
+
+/** Each grant, with the events that came before it and the envelope that it was for. */
+export function grantsOf({ stored }: History) {
+  const events = stored?.events ?? [];
+  return only("granted", events).map((granted) => {
+    const before = events.slice(0, events.indexOf(granted));
+    const revision = only("revised", before).at(-1) ?? only("proposed", before)[0];
+    if (!revision) throw new Error(`${stored?.id} was granted, but never proposed.`);
+    const { envelope, digest } = revision;
+    return { ...granted.grant, at: granted.at, before, envelope, digest };
+  });
+}

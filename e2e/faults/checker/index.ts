@@ -1,0 +1,51 @@
+// Holds a campaign's record against the gate's promises. It runs none of the gate's code.
+import type { CampaignRecord } from "../record";
+import { lostPublishes, writeLost } from "./acknowledgements";
+import { doubtDropped, effectWithoutGrant, falseVerified, repeatedEffect } from "./effects";
+import { grantAgainstPolicy, grantWithoutApproval, overspending } from "./grants";
+import { historiesOf, type Check, type History } from "./history";
+
+const CHECKS = {
+  "repeated effect": repeatedEffect,
+  "effect without a grant": effectWithoutGrant,
+  "grant without its approval": grantWithoutApproval,
+  "grant against policy or limits": grantAgainstPolicy,
+  "false verified": falseVerified,
+  "doubt dropped": doubtDropped,
+  "acknowledged write lost": writeLost,
+} satisfies Record<string, Check>;
+
+export const KINDS = [...Object.keys(CHECKS), "budget exceeded"];
+
+export interface Violation {
+  kind: string;
+  /** The action, or `policy`. */
+  id: string;
+  text: string;
+  history?: History;
+}
+
+/** One key names one intent, so two actions under it could each take effect. */
+function* splitIntents({ stored }: CampaignRecord): Iterable<{ id: string; text: string }> {
+  const first = new Map<string, string>();
+  for (const { id, key } of stored) {
+    if (first.has(key)) yield { id, text: `it has the same key as ${first.get(key)}` };
+    first.set(key, id);
+  }
+}
+
+export function check(record: CampaignRecord): Violation[] {
+  const histories = historiesOf(record);
+  const ofActions = histories.flatMap((history) =>
+    Object.entries(CHECKS).flatMap(([kind, find]) =>
+      [...find(history, record)].map((text) => ({ kind, id: history.id, text, history })),
+    ),
+  );
+  const lost = [...lostPublishes(record)].map((text) => ({ id: "policy", text }));
+  return [
+    ...ofActions,
+    ...[...splitIntents(record)].map((found) => ({ kind: "repeated effect", ...found })),
+    ...[...overspending(histories)].map((found) => ({ kind: "budget exceeded", ...found })),
+    ...lost.map((found) => ({ kind: "acknowledged write lost", ...found })),
+  ];
+}

@@ -1,0 +1,56 @@
+// npm run faults -- [flags]
+import { randomInt } from "node:crypto";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { InvalidArgumentError, Option, program } from "commander";
+import { runCampaign, type Plan } from "./campaign";
+import { check } from "./checker";
+import { SAFEGUARDS } from "./safeguards";
+import { SERVERS } from "./stage";
+import { summarise } from "./summary";
+
+const atLeast = (least: number) => (text: string) => {
+  if (/^\d+$/.test(text) && Number(text) >= least) return Number(text);
+  throw new InvalidArgumentError(`It must be a whole number, at least ${least}.`);
+};
+
+const plan = program
+  .name("npm run faults --")
+  .addOption(
+    new Option("--store <kind>", "PostgreSQL gets three servers")
+      .choices(Object.keys(SERVERS))
+      .default("sqlite"),
+  )
+  .option("--seed <n>", "chooses the tasks, faults and decisions", atLeast(0), randomInt(1e6))
+  .option("--actions <n>", "how many actions", atLeast(1), 10_000)
+  .option("--faults <n>", "how many kills, pauses, crashes and publishes", atLeast(0), 100)
+  .option("--rate <n>", "actions started each second, at most", atLeast(1), 45)
+  .addOption(
+    new Option("--without <safeguard>", "cut it out of a copy of the build").choices(
+      Object.keys(SAFEGUARDS),
+    ),
+  )
+  .parse()
+  .opts<Plan>();
+
+const interrupted = new AbortController();
+for (const signal of ["SIGINT", "SIGTERM"])
+  process.once(signal, () => interrupted.abort(new Error("The campaign was interrupted.")));
+
+const { seed, store, without } = plan;
+const cut = without ? `, without the ${without} safeguard` : "";
+console.log(`Seed ${seed}, ${SERVERS[store]} × server on ${store}${cut}`);
+const startedAt = Date.now();
+const campaign = await runCampaign(plan, interrupted);
+const violations = check(campaign.record);
+console.log(summarise(campaign, violations));
+console.log(
+  `\n${violations.length} violations, in ${Math.round((Date.now() - startedAt) / 1000)} s`,
+);
+
+if (violations.length > 0) {
+  const file = `test-results/faults-${store}-${seed}.json`;
+  mkdirSync("test-results", { recursive: true });
+  writeFileSync(file, JSON.stringify(violations, null, 2));
+  console.log(`Their histories are in ${file}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,59 @@
+// Everything that the checker is given. Only `stored` and `policies` come from the gate's store.
+import type { ActionView, AttemptView } from "../../lib/contract/action";
+import type { ActionEvent } from "../../lib/gate/events";
+import type { Args, Tool } from "./tasks";
+import type { Edition } from "./terms";
+
+/** A tool's request, as the destination received it. */
+export interface Delivery {
+  id: string;
+  key: string;
+  attempt: number;
+  tool: Tool;
+  args: Args;
+  sentAt: number;
+}
+
+export interface Effect extends Delivery {
+  /** What the destination really booked. */
+  amount: number;
+  at: number;
+}
+
+/** A write that a server answered with success, whether or not the answer reached its caller. */
+export interface Acknowledgement {
+  path: string;
+  at: number;
+  request: Record<string, unknown>;
+  action?: Pick<ActionView, "id" | "state">;
+  attempt?: AttemptView;
+  /** Of a published policy. */
+  version?: number;
+}
+
+/** What a person sent, written down before it was sent. */
+export type Decision = { id: string; by: string } & (
+  { kind: "approve"; digest: string } | { kind: "resolve"; reason: string }
+);
+
+/** What the SDK returned to an agent. */
+export interface Told {
+  key: string;
+  id: string;
+  state: ActionView["state"];
+}
+
+export interface Stored extends Pick<ActionView, "id" | "key" | "state" | "reason" | "effect"> {
+  events: ActionEvent[];
+}
+
+export interface CampaignRecord {
+  deliveries: Delivery[];
+  effects: Effect[];
+  acknowledgements: Acknowledgement[];
+  decisions: Decision[];
+  told: Told[];
+  stored: Stored[];
+  /** Oldest first. `knownAt` is when a server first acknowledged this version or a later one. */
+  policies: { version: number; source: string; edition?: Edition; knownAt?: number }[];
+}

@@ -1,0 +1,69 @@
+// People who approve, reject, amend, cancel and resolve, through the same lossy balancer as the agents.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ActionView } from "../../lib/contract/action";
+import type { Client } from "../support/client";
+import type { Destination } from "./destination";
+import type { Dice } from "./dice";
+import type { Decision } from "./record";
+
+const LOOK_EVERY_MS = 400;
+const REVIEWS = { approve: 88, reject: 4, cancel: 3, amend: 3, ignore: 2 };
+const RESOLUTIONS = { retry: 3, close: 2, ignore: 5 };
+
+export interface Reviewer {
+  email: string;
+  api: Client;
+}
+
+export function startReviewers(dice: Dice, reviewers: Reviewer[], destination: Destination) {
+  const decisions: Decision[] = [];
+  let working = true;
+
+  function review({ email: by, api }: Reviewer, { id, key, digest, envelope }: ActionView) {
+    const choice = dice.pick(`review ${key} ${envelope.revision}`, REVIEWS);
+    if (choice === "ignore") return;
+    if (choice === "cancel") return api.post(`actions/${id}/cancel`, {});
+    // An amender cannot approve, so the same person always amends, which leaves a quorum of others.
+    if (choice === "amend") {
+      const amendment = { digest, args: { ...envelope.args, amount: 10 }, comment: "Less." };
+      return reviewers[0]?.api.post(`actions/${id}/amendments`, amendment);
+    }
+    if (choice === "approve") decisions.push({ kind: "approve", id, by, digest });
+    return api.post(`actions/${id}/reviews`, { digest, decision: choice });
+  }
+
+  function resolve({ email: by, api }: Reviewer, { id, key, attempts }: ActionView) {
+    const choice = dice.pick(`resolution ${key} ${attempts}`, RESOLUTIONS);
+    if (choice === "ignore") return;
+    const happened = destination.voidAndLook(id, attempts);
+    const reason = happened ? "happened" : "did_not_happen";
+    const retry = !happened && choice === "retry";
+    decisions.push({ kind: "resolve", id, by, reason });
+    return api.post(`actions/${id}/resolution`, { attempts, reason, retry, comment: "I looked." });
+  }
+
+  async function look(reviewer: Reviewer, query: string, decide: typeof review) {
+    const { items = [] } = (await reviewer.api.get(`actions?${query}`)).body;
+    await Promise.allSettled(items.map((action) => decide(reviewer, action)));
+  }
+
+  const finished = (async () => {
+    for (let round = 0; working; round++) {
+      const reviewer = reviewers[round % reviewers.length] as Reviewer;
+      // Whatever the balancer or an outage loses is seen again in the next round.
+      await Promise.allSettled([
+        look(reviewer, "state=awaiting_approval&limit=100", review),
+        look(reviewer, "state=unverified&limit=20", resolve),
+        sleep(LOOK_EVERY_MS),
+      ]);
+    }
+  })();
+
+  return {
+    decisions,
+    stop() {
+      working = false;
+      return finished;
+    },
+  };
+}

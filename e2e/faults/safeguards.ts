@@ -1,0 +1,40 @@
+// Builds of the server with one safeguard cut out, to show that the campaign can fail.
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { packagePath } from "../../lib/store/package-path";
+
+/** The text in the built server that upholds each, and what is put in its place. */
+export const SAFEGUARDS = {
+  /** An effect that is absent now is taken never to arrive. */
+  doubt: {
+    text: `if (finding === "differs") return`,
+    cut: `if (finding === "absent") return "again"; if (finding === "differs") return`,
+  },
+  /** An action that needs a person does not wait for one. */
+  approval: { text: "why === null || action.approvedAt !== null", cut: "true" },
+  /** Any record at the destination counts as the promised one. */
+  evidence: { text: "expectations.length > 0 && unmet.length === 0", cut: "answer.status === 200" },
+};
+export type Safeguard = keyof typeof SAFEGUARDS;
+
+/** Copies the build into the folder, patches the copy, and returns the path of its command. */
+export function buildWithout(safeguard: Safeguard, folder: string): string {
+  for (const part of ["bin", "dist", "prisma", "package.json"])
+    cpSync(packagePath(part), join(folder, part), { recursive: true });
+  symlinkSync(packagePath("node_modules"), join(folder, "node_modules"));
+
+  const { text, cut } = SAFEGUARDS[safeguard];
+  let places = 0;
+  for (const name of readdirSync(join(folder, "dist")).filter((name) => name.endsWith(".js"))) {
+    const file = join(folder, "dist", name);
+    const parts = readFileSync(file, "utf8").split(text);
+    places += parts.length - 1;
+    writeFileSync(file, parts.join(cut));
+  }
+  if (places !== 1) {
+    throw new Error(
+      `Cannot remove the ${safeguard} safeguard: the build has \`${text}\` in ${places} places, not one. Update e2e/faults/safeguards.ts.`,
+    );
+  }
+  return join(folder, "bin", "countersign.js");
+}

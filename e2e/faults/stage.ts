@@ -1,0 +1,82 @@
+// Starts everything that a campaign plays with, and takes it down again.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { client } from "../support/client";
+import { startGate } from "../support/gate";
+import { freePort } from "../support/ports";
+import { startCluster } from "../support/postgres";
+import { CLI, Process } from "../support/processes";
+import { createAgent } from "./agents";
+import { startBalancer } from "./balancer";
+import { startDestination } from "./destination";
+import type { Dice } from "./dice";
+import { startReviewers } from "./reviewers";
+import { buildWithout, type Safeguard } from "./safeguards";
+import { EDITIONS, policySource } from "./terms";
+import { Victim } from "./victim";
+
+const AGENTS = 3;
+const REVIEWERS = ["first-reviewer", "second-reviewer", "third-reviewer"];
+export const SERVERS = { sqlite: 1, postgresql: 3 };
+
+export interface Setting {
+  store: keyof typeof SERVERS;
+  without?: Safeguard;
+}
+
+export type Stage = Awaited<ReturnType<typeof setStage>>;
+type Defer = (undo: () => unknown) => void;
+
+/** Makes the people and keys through a server of its own, which is gone before the campaign begins. */
+async function enrol(databaseUrl: string, policy: string, publicUrl: string) {
+  const gate = await startGate(databaseUrl, policy);
+  const behindBalancer = ({ headers }: { headers: Record<string, string> }) =>
+    client(publicUrl, { ...headers, origin: publicUrl });
+  try {
+    const people = await Promise.all(REVIEWERS.map((name) => gate.person(name)));
+    const keys = await Promise.all(Array.from({ length: AGENTS }, () => gate.agent("clerk")));
+    return {
+      admin: behindBalancer(gate.admin),
+      people: people.map((person) => ({ email: person.email, api: behindBalancer(person) })),
+      keys: keys.map(({ key }) => key),
+    };
+  } finally {
+    await gate.close();
+  }
+}
+
+export async function setStage(
+  { store, without }: Setting,
+  { dice, defer, crashed }: { dice: Dice; defer: Defer; crashed: (error: Error) => void },
+) {
+  const folder = mkdtempSync(join(tmpdir(), "countersign-faults-"));
+  defer(() => rmSync(folder, { recursive: true, force: true }));
+  const cli = without ? buildWithout(without, folder) : CLI;
+  const cluster = store === "postgresql" ? await startCluster() : null;
+  defer(() => cluster?.stop());
+  const databaseUrl = cluster?.url ?? `file:${join(folder, "store.db")}`;
+
+  const ports = await Promise.all(Array.from({ length: SERVERS[store] }, freePort));
+  const destination = await startDestination(dice);
+  defer(destination.close);
+  const balancer = await startBalancer(dice, ports);
+  defer(balancer.close);
+  const policy = policySource(EDITIONS[0], destination.url);
+  const { admin, people, keys } = await enrol(databaseUrl, policy, balancer.url);
+
+  const env = { COUNTERSIGN_DATABASE_URL: databaseUrl, COUNTERSIGN_PUBLIC_URL: balancer.url };
+  const servers = ports.map((port) => {
+    const spawn = () => new Process([cli, "serve", "--port", String(port)], { env });
+    return new Victim(spawn, (server) => server.printed(/listening on/), crashed);
+  });
+  const addresses = { COUNTERSIGN_URL: balancer.url, DESTINATION_URL: destination.url };
+  const agents = keys.map((key) => createAgent({ ...addresses, COUNTERSIGN_KEY: key }, crashed));
+  const victims = [...servers, ...agents.map(({ process }) => process)];
+  defer(() => Promise.all(victims.map((victim) => victim.stop())));
+  await Promise.all(victims.map((victim) => victim.restart()));
+
+  const reviewers = startReviewers(dice, people, destination);
+  defer(reviewers.stop);
+  return { databaseUrl, cluster, destination, balancer, admin, servers, agents, reviewers };
+}

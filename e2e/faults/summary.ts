@@ -1,0 +1,34 @@
+import type { Campaign } from "./campaign";
+import { KINDS, type Violation } from "./checker";
+
+const SHOWN = 5;
+const figure = (count: number) => count.toLocaleString("en");
+
+function tally(names: string[]): string {
+  const counts = new Map<string, number>();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const commonestFirst = [...counts].sort(([, a], [, b]) => b - a);
+  return commonestFirst.map(([name, count]) => `${figure(count)} ${name}`).join(", ") || "none";
+}
+
+export function summarise({ record, faults, messages }: Campaign, violations: Violation[]): string {
+  const { stored, deliveries, effects, acknowledgements } = record;
+  const events = stored.flatMap(({ events }) => events);
+  const endings = events.flatMap((event) => {
+    if (event.type === "reported") return event.late ? "reported after being lost" : event.outcome;
+    return event.type === "lost" ? "lost" : [];
+  });
+  const grants = events.filter(({ type }) => type === "granted").length;
+  const count = (kind: string) => violations.filter((found) => found.kind === kind).length;
+  return [
+    `${figure(stored.length)} actions: ${tally(stored.map(({ state }) => state))}`,
+    `${figure(faults.length)} faults: ${tally(faults)}`,
+    `${figure(messages.length)} requests: ${tally(messages)}`,
+    `${figure(grants)} attempts: ${tally(endings)}`,
+    `${figure(deliveries.length)} calls reached the destination, and ${figure(effects.length)} took effect`,
+    `${figure(acknowledgements.length)} writes were acknowledged`,
+    "",
+    ...KINDS.map((kind) => `${String(count(kind)).padStart(5)}  ${kind}`),
+    ...violations.slice(0, SHOWN).map(({ kind, id, text }) => `\n${kind}: ${id}: ${text}`),
+  ].join("\n");
+}

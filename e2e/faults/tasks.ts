@@ -1,0 +1,33 @@
+// What the agents are asked to do.
+import type { Dice } from "./dice";
+import { ATTEMPT_TIMEOUT_MS, WITHIN_MS } from "./terms";
+
+const TOOLS = { refund: 1, credit: 1, reserve: 1, email: 1 };
+const TASKS_PER_ACCOUNT = 100;
+
+export type Tool = keyof typeof TOOLS;
+export type Args = { order: number; account: string; amount: number };
+
+export interface Task {
+  key: string;
+  tool: Tool;
+  args: Args;
+  /** How long the first attempt dawdles before it sends anything. It ignores its time-out. */
+  delayMs: number;
+  /** How many agents are given it at once. */
+  copies: number;
+}
+
+export function taskOf(dice: Dice, n: number): Task {
+  // Now and then a task repeats the call before it under a new key, which makes them twins.
+  const order = n > 0 && dice.roll(`twin ${n}`) < 0.02 ? n - 1 : n;
+  const account = `account-${Math.floor(order / TASKS_PER_ACCOUNT)}`;
+  const stalls = dice.roll(`stall ${n}`) < 0.03;
+  return {
+    key: `task-${n}`,
+    tool: dice.pick(`tool ${order}`, TOOLS),
+    args: { order, account, amount: 1 + dice.below(`amount ${order}`, 100) },
+    delayMs: stalls ? 2 * (ATTEMPT_TIMEOUT_MS + WITHIN_MS) : dice.below(`delay ${n}`, 200),
+    copies: dice.roll(`copies ${n}`) < 0.1 ? 2 : 1,
+  };
+}

@@ -1,0 +1,51 @@
+// The campaign's policy, as numbers that the checker can hold the record against, and as YAML.
+export const ATTEMPT_TIMEOUT_MS = 3000;
+export const WITHIN_MS = 1000;
+export const VALID_FOR_MS = 8000;
+export const MAX_ATTEMPTS = 3;
+export const CREDIT_BUDGET = 800;
+
+/** What publishes change while actions are in flight. Each edition tells the truth about the destination. */
+export const EDITIONS = [
+  { quorum: 1, denyAbove: 98, idempotent: true },
+  { quorum: 2, denyAbove: 98, idempotent: true },
+  { quorum: 1, denyAbove: 80, idempotent: true },
+  { quorum: 1, denyAbove: 98, idempotent: false },
+] as const;
+export type Edition = (typeof EDITIONS)[number];
+
+export function policySource(edition: Edition, destinationUrl: string): string {
+  const deny = `{ name: too-large, when: args.amount > ${edition.denyAbove}, then: deny }`;
+  const limits = `deadline: 2m, attemptTimeout: ${ATTEMPT_TIMEOUT_MS / 1000}s, maxAttempts: ${MAX_ATTEMPTS}`;
+  const readBack = `
+      http: { url: "${destinationUrl}/\${action.id}" }
+      expect: [evidence.body.amount == args.amount]
+      within: ${WITHIN_MS / 1000}s`;
+  return `
+version: 1
+agents: { clerk: { tools: ["*"] } }
+tools:
+  refund:
+    impact: financial
+    rules: [${deny}]
+    approval: { quorum: ${edition.quorum}, validFor: ${VALID_FOR_MS / 1000}s }
+    limits: { ${limits} }
+    verify:${readBack}
+  credit:
+    impact: financial
+    rules: [${deny}, { name: standing, when: args.amount > 0, then: allow }]
+    limits: { ${limits}, idempotent: ${edition.idempotent},
+      budget: { sum: args.amount, by: args.account, max: ${CREDIT_BUDGET}, per: 1d } }
+    verify:${readBack}
+  reserve:
+    impact: reversible
+    rules: [${deny}]
+    limits: { ${limits}, concurrency: 8 }
+    verify:${readBack}
+      authoritative: true
+  email:
+    impact: reversible
+    rules: [${deny}]
+    limits: { ${limits} }
+`;
+}

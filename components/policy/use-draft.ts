@@ -3,7 +3,7 @@ import { useEffect, useState } from "react";
 import { usePerson } from "@/components/ui/person";
 import type { PolicyState } from "@/lib/contract/policy";
 
-export interface Base {
+interface Base {
   version: number | null;
   source: string;
 }

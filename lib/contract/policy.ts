@@ -82,7 +82,7 @@ export const FATES = {
 } as const;
 export type Fate = keyof typeof FATES;
 
-export interface ReplayedAction {
+interface ReplayedAction {
   id: string;
   title: string;
   agent: string;

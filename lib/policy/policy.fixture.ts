@@ -3,7 +3,7 @@ import type { JsonObject } from "../contract/json";
 import { compilePolicy } from "./compile";
 import type { Aftermath, Call } from "./policy";
 
-export const NOW = Date.parse("2030-01-31T09:00:00Z");
+const NOW = Date.parse("2030-01-31T09:00:00Z");
 
 export function compiled(source: string) {
   const result = compilePolicy(source);

@@ -16,7 +16,7 @@ import { Simulation, type Played } from "./simulation";
 const MOST_LISTED = 100;
 
 type Side = "before" | "after";
-export type Sides = Record<Side, (agent: string) => Standing>;
+type Sides = Record<Side, (agent: string) => Standing>;
 
 const noFates = () =>
   Object.fromEntries(Object.keys(FATES).map((fate) => [fate, 0])) as Record<Fate, number>;

@@ -81,8 +81,10 @@ function attributesOf(list: unknown, depth = 0): Attributes {
 }
 
 function valueOf(anyValue: unknown, depth: number): Json {
-  const { stringValue, boolValue, intValue, doubleValue, arrayValue, kvlistValue } =
-    fieldsOf(anyValue);
+  // Only its own fields: a decoded message inherits a default for each of the others.
+  const { stringValue, boolValue, intValue, doubleValue, arrayValue, kvlistValue } = {
+    ...fieldsOf(anyValue),
+  };
   if (typeof stringValue === "string") return stringValue;
   if (typeof boolValue === "boolean") return boolValue;
   const number = intValue ?? doubleValue ?? null;

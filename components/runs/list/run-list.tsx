@@ -94,7 +94,7 @@ function Results({ filter, onClear }: { filter: RunFilter; onClear: () => void }
     <Section title={isFiltered ? "Matching runs" : "All runs"} description="Latest to arrive first">
       <div className="card">
         <Loaded query={pages}>
-          {(runs) => (runs.length > 0 ? <RunRows runs={runs} /> : empty)}
+          {(runs) => (runs.length > 0 ? <RunRows runs={runs} grows={!filter.finding} /> : empty)}
         </Loaded>
       </div>
       {pages.hasNextPage && (

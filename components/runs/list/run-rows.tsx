@@ -10,8 +10,8 @@ import { formatDuration } from "../duration";
 import { runPath } from "../queries";
 import { RunBadge } from "../run-status";
 
-export function RunRows({ runs }: { runs: RunView[] }) {
-  const { rows, waiting, showNew } = useStableList(runs, (run) => run.traceId);
+export function RunRows({ runs, grows }: { runs: RunView[]; grows?: boolean }) {
+  const { rows, waiting, showNew } = useStableList(runs, (run) => run.traceId, { grows });
   return (
     <>
       <NewRows waiting={waiting} showNew={showNew} />

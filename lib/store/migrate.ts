@@ -35,10 +35,10 @@ async function migrateSqlite(path: string): Promise<void> {
   try {
     db.pragma("journal_mode = WAL");
     db.pragma("synchronous = FULL");
-    db.transaction(() => {
-      db.exec(LEDGER);
-      db.exec(pendingSql("sqlite", db.prepare<[], { name: string }>(APPLIED).all()));
-    }).immediate();
+    db.exec(LEDGER);
+    const pending = () => pendingSql("sqlite", db.prepare<[], { name: string }>(APPLIED).all());
+    // Asked first without the write lock, which a busy server seldom lets go of.
+    if (pending()) db.transaction(() => db.exec(pending())).immediate();
   } finally {
     db.close();
   }

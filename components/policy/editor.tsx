@@ -69,7 +69,7 @@ export function Editor({ source, onChange, readOnly, check, cursor }: EditorProp
   return (
     <div
       ref={parent}
-      className="card h-[60dvh] overflow-hidden font-mono text-xs focus-within:border-accent lg:h-[calc(100dvh-13rem)] lg:text-sm"
+      className="card h-[45dvh] overflow-hidden font-mono text-xs focus-within:border-accent lg:h-[calc(100dvh-9.5rem)] lg:text-sm"
     />
   );
 }

@@ -39,7 +39,8 @@ export async function collectRecord(stage: Stage): Promise<CampaignRecord> {
   try {
     await settle(store);
     await Promise.all(servers.map((server) => server.stop()));
-    const versions = await store.db.policyVersion.findMany({ orderBy: { version: "asc" } });
+    const rows = await store.db.policyVersion.findMany({ orderBy: { version: "asc" } });
+    const versions = rows.map((row) => ({ ...row, source: JSON.parse(row.source) as string }));
     const policies = versions.map(({ version, source }) => ({
       version,
       source,

@@ -21,8 +21,7 @@ export function policySource(edition: Edition, destinationUrl: string): string {
       http: { url: "${destinationUrl}/\${action.id}" }
       expect: [evidence.body.amount == args.amount]
       within: ${WITHIN_MS / 1000}s`;
-  return `
-version: 1
+  return `version: 1
 agents: { clerk: { tools: ["*"] } }
 tools:
   refund:

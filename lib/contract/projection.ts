@@ -29,7 +29,9 @@ export function labelOf(value: unknown): string | undefined {
   if (typeof value !== "string" || value === "") return undefined;
   const short =
     value.length > MAX_LABEL_LENGTH ? `${value.slice(0, MAX_LABEL_LENGTH - 1)}…` : value;
-  return short.toWellFormed().replace(/\p{Cc}/gu, "\uFFFD");
+  return short
+    .toWellFormed()
+    .replace(/\p{Cc}/gu, (control) => (/\s/.test(control) ? " " : "\uFFFD"));
 }
 
 export function taskIdOf(metadata: unknown, groupId: unknown): string | undefined {

@@ -80,7 +80,7 @@ function describe(spanData: JsonObject) {
   const kind = KINDS.get(spanData.type) ?? "other";
   const usage = fieldsOf(data.usage);
   const model = labelOf(data.model);
-  const turn = Number.isSafeInteger(runner.turn) ? Number(runner.turn) : undefined;
+  const turn = Number.isSafeInteger(Number(labelOf(runner.turn))) ? Number(runner.turn) : undefined;
   const handoff =
     kind === "handoff" ? { from: labelOf(data.from_agent), to: labelOf(data.to_agent) } : undefined;
 

@@ -169,7 +169,7 @@ describe("saved files", () => {
 
   it("names what is wrong without quoting the file", () => {
     expect(() => read(`${json(requests[0])}\n\n{"a": secret}`)).toThrow(
-      /^Line 3 is not valid JSON in UTF-8\.$/,
+      /^Line 3 is not valid JSON in UTF-8 \(Unexpected token 's'\)\.$/,
     );
     expect(() => read('{"name": "package"}')).toThrow("It holds no spans");
   });

@@ -33,13 +33,15 @@ function documentsOf(text: string): unknown[] {
   }
 }
 
-/** JSON.parse quotes the text around a fault, which may be a prompt. Only the position is passed on. */
+/** JSON.parse quotes the text around a fault, which may be a prompt. That part is left out. */
 export function parseJson(text: string, subject = "It"): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const place = / at position \d+/.exec((error as Error).message)?.[0] ?? "";
-    throw new UnreadableTraces(`${subject} is not valid JSON in UTF-8${place}.`);
+    const cause = /^Unexpected token '.'|^[^"]*$/u.exec((error as Error).message)?.[0];
+    throw new UnreadableTraces(
+      `${subject} is not valid JSON in UTF-8${cause ? ` (${cause})` : ""}.`,
+    );
   }
 }
 

@@ -56,10 +56,12 @@ async function bareInsert(databaseUrl: string, encoded: Buffer[]): Promise<numbe
 }
 
 async function ingestRate(gate: GateProcess, send: Send, bareUrl: string): Promise<Figures> {
-  const encoded = shortRuns(spans);
-  const requests = requestsOf(encoded);
-  const ms = (await sendAll(send, requests)) + (await timed(() => summarised(gate)));
-  assert.equal(await gate.context.store.db.span.count(), encoded.length);
+  const [warmUp, encoded] = [shortRuns(spans / 4), shortRuns(spans)];
+  await sendAll(send, requestsOf(warmUp));
+  await summarised(gate);
+  const ms = (await sendAll(send, requestsOf(encoded))) + (await timed(() => summarised(gate)));
+  assert.equal(await gate.context.store.db.span.count(), warmUp.length + encoded.length);
+  await bareInsert(bareUrl, warmUp);
   const bareMs = await bareInsert(bareUrl, encoded);
   return {
     "Ingest, with every run summarised, spans/s": figure((encoded.length * 1000) / ms),

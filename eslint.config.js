@@ -78,6 +78,8 @@ export default defineConfig(
     files: ["{app,components}/**"],
     extends: [hooks.configs.flat.recommended],
     rules: {
+      // It reports what the React Compiler would skip, and the console does not use that compiler.
+      "react-hooks/incompatible-library": "off",
       "no-restricted-imports": [
         "error",
         {

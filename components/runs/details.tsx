@@ -1,5 +1,6 @@
 import { ArrowRight, X } from "lucide-react";
 import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
 import { withQuery } from "@/components/ui/api";
 import { ImpactBadge, StateBadge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -20,7 +21,7 @@ const STATUSES = { open: "Open: it has not ended", ok: "Ended", error: "Error" }
 interface DetailsProps {
   timeline: RunTimeline;
   row: Row;
-  onClose(): void;
+  onClose: () => void;
 }
 
 export function Details({ timeline: { run, actions }, row, onClose }: DetailsProps) {
@@ -117,7 +118,7 @@ function SpanFacts({
     Task: span.taskId,
   });
   const valuesOf = ({ attributes }: SpanView) =>
-    Object.entries({ "Span id": id, ...attributes }).map(([name, value]) => [
+    Object.entries({ "Span id": id, ...attributes }).map(([name, value]): [string, ReactNode] => [
       name,
       <span key={name} className="font-mono text-xs whitespace-pre-wrap">
         <SafeText text={typeof value === "string" ? value : JSON.stringify(value, null, 2)} />

@@ -18,7 +18,7 @@ import { changesAirline, type RecordedCall, type RecordedRun } from "./recording
 export const AGENT = "airline";
 const RUNS_AT_ONCE = 24;
 
-export interface Stage {
+interface Stage {
   /** The gate's address, and a key for `AGENT`. */
   url: string;
   key: string;

@@ -66,6 +66,12 @@ onBothStores("reading a destination back", (newStore) => {
     });
   });
 
+  it("reads again at once when a connection is dropped", async () => {
+    await policy({ target: { http: { url: `${scene.billing.url}/orders/\${args.order_id}` } } });
+    const stop = scene.billing.intercept("GET /orders/", (request) => stop() && Boolean(request.socket.destroy()));
+    expect((await propose()).state).toBe("awaiting_approval");
+  });
+
   it("sends a secret to the destination and nowhere else, even if it is echoed", async () => {
     vi.stubEnv("COUNTERSIGN_SECRET_BILLING", SECRET);
     const http = {

@@ -4,10 +4,10 @@ import { afterAll, beforeAll, expect } from "vitest";
 import { startDestination } from "../support/destination";
 import { review, startGate } from "../support/gate";
 
-export const SCOPES = ["orders:read", "refunds:write"];
+const SCOPES = ["orders:read", "refunds:write"];
 
 /** Each override is merged into its part of `issue_refund`; null takes the part away. */
-export function refundPolicy(billing, { scopes = SCOPES, tools = {}, ...overrides } = {}) {
+function refundPolicy(billing, { scopes = SCOPES, tools = {}, ...overrides } = {}) {
   const refund = {
     impact: "financial",
     title: "Refund ${args.amount} on order ${args.order_id}",

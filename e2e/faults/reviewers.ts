@@ -10,7 +10,7 @@ const LOOK_EVERY_MS = 400;
 const REVIEWS = { approve: 88, reject: 4, cancel: 3, amend: 3, ignore: 2 };
 const RESOLUTIONS = { retry: 3, close: 2, ignore: 5 };
 
-export interface Reviewer {
+interface Reviewer {
   email: string;
   api: Client;
 }

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { connect, createServer, type AddressInfo, type Socket } from "node:net";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { openStore } from "../../lib/store/store";
 import type { Client } from "../support/client";
 import { startGate, startGateProcess } from "../support/gate";
@@ -9,6 +9,9 @@ import { startCluster } from "../support/postgres";
 import { newSqliteStore, onBothStores, onPostgres } from "../support/stores";
 import { cli, rawSql } from "./raw-store";
 import { claimNote, keepBusy, POLICY } from "./shop";
+
+// The faults here are made on purpose, and their log would bury the report.
+vi.stubEnv("COUNTERSIGN_LOG_LEVEL", "silent");
 
 /** Has clients write all through an outage, and holds the store to what they were told. */
 async function writeThrough(url: string, agent: Client, begin: () => unknown, end: () => unknown) {

@@ -3,7 +3,7 @@ import { connect } from "node:net";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 
-export interface Upload {
+interface Upload {
   url: string;
   /** Such as `POST /api/v1/actions`. */
   line: string;

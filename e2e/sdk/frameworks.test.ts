@@ -38,7 +38,7 @@ describe("the OpenAI Agents SDK", () => {
       agentWith("issue_refund", { timeoutMs: 50 }, { onWait }),
       "Go",
     );
-    expect(JSON.parse(finalOutput!)).toEqual(order);
+    expect(JSON.parse(finalOutput)).toEqual(order);
     expect((await shop.actionOf(order.order_id)).run?.traceId).toMatch(/^[0-9a-f]{32}$/);
   });
 
@@ -115,7 +115,7 @@ describe("LangGraph", () => {
     const [echo] = guardLangchain(shop.gate, [
       langchainTool((text: string) => `${text}!`, { name: "get_order" }),
     ]);
-    expect(await echo!.invoke("a-plain-string")).toBe("a-plain-string!");
+    expect(await echo.invoke("a-plain-string")).toBe("a-plain-string!");
     expect((await shop.actionOf("a-plain-string")).envelope.args).toEqual({
       input: "a-plain-string",
     });

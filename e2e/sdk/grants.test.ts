@@ -27,7 +27,7 @@ onBothStores("signed grants", (newStore) => {
     const args = newOrder();
     const told = await shop.gate.guard("note", (_, { grant }) => grant, { signed: true })(args);
     return {
-      grant: told.result!,
+      grant: told.result,
       action: told.action,
       call: { url: shop.server.url, tool: "note", args },
     };
@@ -82,14 +82,14 @@ onBothStores("signed grants", (newStore) => {
 
     expect((await rotate()).code).toBe(0);
     const [first, second] = (await publishedKeys()).keys;
-    expect([kidOf(old), kidOf((await granted()).grant)]).toEqual([first!.kid, first!.kid]);
+    expect([kidOf(old), kidOf((await granted()).grant)]).toEqual([first.kid, first.kid]);
     skipAhead(61_000);
     const { action } = await granted();
     const later = await shop.server.services.grants.sign(action, {
       n: 1,
       expiresAt: action.envelope.deadline,
     });
-    expect(kidOf(later)).toBe(second!.kid);
+    expect(kidOf(later)).toBe(second.kid);
     await holds(old);
     vi.useRealTimers();
 

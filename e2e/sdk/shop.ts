@@ -52,7 +52,7 @@ async function openShop(databaseUrl: string, policy: typeof policyFor) {
         JSON.stringify(envelope.args).includes(text),
       );
     await expect.poll(find).toBeDefined();
-    return (await find())!;
+    return find();
   }
 
   return {
@@ -76,7 +76,7 @@ async function openShop(databaseUrl: string, policy: typeof policyFor) {
   };
 }
 
-export type Shop = Awaited<ReturnType<typeof openShop>>;
+type Shop = Awaited<ReturnType<typeof openShop>>;
 
 /** It is filled in before the suite's first test. */
 export function useShop(newStore = async () => newSqliteStore(), policy = policyFor): Shop {

@@ -41,7 +41,7 @@ export async function importFile(file: string): Promise<boolean> {
       const answer = await post(url + path, key, wrap(batch.join(",")));
       const { rejectedSpans, errorMessage } = fieldsOf(answer.partialSuccess);
       const refused = Number(rejectedSpans ?? answer.rejected ?? 0);
-      const causes = [errorMessage ?? answer.causes].flat().join("; ");
+      const causes = [(errorMessage ?? answer.causes) as string | string[]].flat().join("; ");
       if (refused > 0) console.error(`Refused ${plural(refused, "span")}: ${causes}`);
       rejected += refused;
       sent += batch.length;

@@ -25,7 +25,6 @@ export const envelopeSchema = z
 export type Envelope = z.infer<typeof envelopeSchema>;
 
 export const CONTROLS = ["policy", "authority", "limits", "evidence"] as const;
-export type ControlName = (typeof CONTROLS)[number];
 
 const controlSchema = z.object({
   status: z.enum(["passed", "stopped", "waiting", "waived", "not_reached"]),
@@ -61,7 +60,7 @@ export type Outcome = z.infer<typeof outcomeSchema>;
 export const evidenceSourceSchema = z.enum(["http", "observer", "executor", "none"]);
 export type EvidenceSource = z.infer<typeof evidenceSourceSchema>;
 
-export const attemptSummarySchema = z.object({
+const attemptSummarySchema = z.object({
   n: z.int(),
   grantedAt: timeSchema,
   expiresAt: timeSchema,

@@ -16,7 +16,7 @@ export const jsonObjectSchema = z
   .refine(isJsonObject, "expected a JSON object")
   .meta({ type: "object" }) as z.ZodType<JsonObject>;
 
-export type JsonReading = { ok: true; value: Json } | { ok: false; place: string; cause: string };
+type JsonReading = { ok: true; value: Json } | { ok: false; place: string; cause: string };
 
 /**
  * Reads JSON, refusing whatever two programs could read differently: a repeated key, a whole

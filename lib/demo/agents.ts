@@ -24,7 +24,7 @@ const noCardNumbers: OutputGuardrail = {
     Promise.resolve({ tripwireTriggered: /(\d ?){16}/.test(agentOutput), outputInfo: null }),
 };
 
-export interface Cast {
+interface Cast {
   gate: Countersign;
   tools: Record<string, ShopTool>;
   /** Ends a wait for a person. */

@@ -16,7 +16,7 @@ const OPENING_GAP_MS = 250;
 const TRICKLE_GAP_MS = 45_000;
 const MOST_APPROVALS = 6;
 
-export interface Demo {
+interface Demo {
   signInLink: string;
   shopUrl: string;
   /** Starts nothing more. Runs under way end with the process. */

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 
 /** What the model has been told so far. */
-export interface Conversation {
+interface Conversation {
   model: string;
   instructions: string;
   /** The user's latest message. */
@@ -16,7 +16,7 @@ export interface Conversation {
 /** A final answer, or the tools to call. A handoff is the tool `transfer_to_NAME`. */
 export type Reply = string | { tool: string; args?: object }[];
 
-export interface ScriptedModel {
+interface ScriptedModel {
   /** The base URL for an OpenAI client. */
   url: string;
   close(): Promise<void>;

@@ -48,7 +48,7 @@ export interface Decided {
 }
 
 /** With a question, nothing was decided: ask again with its answer among the facts. */
-export type Decision = Decided | { question: Question };
+type Decision = Decided | { question: Question };
 
 export function decide(
   action: Action | null,

@@ -19,7 +19,7 @@ import type { Route } from "./route";
 import { ROUTES } from "./routes";
 
 type Access = Awaited<ReturnType<typeof createAccess>>;
-type Exchange = HonoContext<{ Bindings: HttpBindings }>;
+type Exchange = HonoContext<{ Bindings: HttpBindings }, string>;
 
 const paramsSchema = z.record(z.string(), nameSchema);
 

@@ -25,7 +25,7 @@ export class Overload extends Error {
   }
 }
 
-export const asksToWait = (request: HonoRequest): boolean =>
+export const asksToWait = (request: HonoRequest<string>): boolean =>
   request.method === "GET" && Number(request.query("wait")) > 0;
 
 export class Load {
@@ -35,7 +35,7 @@ export class Load {
   async carry<T>(
     caller: KeyHolder,
     route: Route,
-    request: HonoRequest,
+    request: HonoRequest<string>,
     work: (request: Request) => Promise<T>,
   ): Promise<T> {
     const kind = kindOf(route, request);
@@ -73,13 +73,13 @@ export class Load {
   }
 }
 
-function kindOf({ path }: Route, request: HonoRequest): Kind {
+function kindOf({ path }: Route, request: HonoRequest<string>): Kind {
   if (path.startsWith("/v1/traces")) return "traces";
   return path === "/api/v1/actions/:id" && asksToWait(request) ? "waits" : "requests";
 }
 
 /** Null for a chunked body. One that is too large for its route is refused unread, and so weighs nothing. */
-function declaredBytes(route: Route, kind: Kind, request: HonoRequest): number | null {
+function declaredBytes(route: Route, kind: Kind, request: HonoRequest<string>): number | null {
   if (route.method === "get") return 0;
   const length = request.header("content-length");
   if (length === undefined) return null;

@@ -48,4 +48,4 @@ export type Route = Definition<string, Who, unknown, unknown>;
 
 export const route = <Path extends string, W extends Who, Body = undefined, Query = undefined>(
   definition: Definition<Path, W, Body, Query>,
-): Route => definition as unknown as Route;
+): Route => definition;

@@ -5,6 +5,7 @@ import type { Aftermath, Call, HttpRead } from "../policy/policy";
 const TIMEOUT_MS = 5000;
 /** A shorter value would be found by chance in every answer. */
 const SHORTEST_SECRET = 4;
+const DROPPED = ["ECONNRESET", "UND_ERR_SOCKET"];
 
 export interface ReadResult {
   reading: Reading;
@@ -39,7 +40,12 @@ export async function readDestination(
 
   try {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const response = await fetch(url.value, { headers: headers.value, redirect: "manual", signal });
+    const send = () => fetch(url.value, { headers: headers.value, redirect: "manual", signal });
+    // A destination may close a kept-alive connection just as it is used again.
+    const response = await send().catch((error: Error) => {
+      if (DROPPED.includes(codeOf(error))) return send();
+      throw error;
+    });
     const text = await boundedText(response);
     if (text === null) return unanswered("the answer is larger than 1 MiB", false);
     const { status } = response;
@@ -65,8 +71,12 @@ async function boundedText({ body }: Response): Promise<string | null> {
 function causeOf(error: Error): string {
   if (error.name === "TimeoutError")
     return `the destination did not answer within ${TIMEOUT_MS / 1000} s`;
+  return `the destination cannot be reached (${codeOf(error)})`;
+}
+
+function codeOf(error: Error): string {
   const { code, message } = (error.cause ?? error) as NodeJS.ErrnoException;
-  return `the destination cannot be reached (${code ?? message})`;
+  return code ?? message;
 }
 
 /** `Retry-After` is a number of seconds or a date. */

@@ -11,7 +11,7 @@ export type Path = readonly PropertyKey[];
 export interface YamlReading {
   value: unknown;
   /** The line of the deepest part of the path that exists. */
-  lineOf(path: Path): number;
+  lineOf: (path: Path) => number;
   problems: PolicyProblem[];
   /** The file's lines. */
   rows: string[];

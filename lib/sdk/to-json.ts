@@ -1,14 +1,16 @@
 /** As JSON.stringify, but it throws where that would quietly write something else. */
 export const toJson = (value: unknown): string =>
   JSON.stringify(value ?? null, (key, item: unknown) => {
-    const lost =
-      (typeof item === "number" && !Number.isFinite(item)) ||
-      typeof item === "bigint" ||
-      item instanceof Map ||
-      item instanceof Set;
-    if (lost) throw new TypeError(`JSON cannot hold the value of "${key}": ${String(item)}.`);
+    const lost = lostInJson(item);
+    if (lost) throw new TypeError(`JSON cannot hold the value of "${key}": ${lost}.`);
     return item;
   });
+
+function lostInJson(item: unknown): string | null {
+  if (typeof item === "number") return Number.isFinite(item) ? null : String(item);
+  if (typeof item === "bigint") return `${item}n`;
+  return item instanceof Map || item instanceof Set ? `a ${item.constructor.name}` : null;
+}
 
 export function fitsAsJson(value: unknown, maxBytes: number): boolean {
   try {

@@ -52,10 +52,14 @@ export class CountersignTraceProcessor {
     return this.#dropped;
   }
 
-  onTraceStart = async (trace: Traced): Promise<void> => this.#enqueue(trace);
-  onTraceEnd = async (trace: Traced): Promise<void> => this.#enqueue(trace);
-  onSpanStart = async (span: Traced): Promise<void> => this.#enqueue(span);
-  onSpanEnd = async (span: Traced): Promise<void> => this.#enqueue(span);
+  readonly #hook = (traced: Traced): Promise<void> => {
+    this.#enqueue(traced);
+    return Promise.resolve();
+  };
+  onTraceStart = this.#hook;
+  onTraceEnd = this.#hook;
+  onSpanStart = this.#hook;
+  onSpanEnd = this.#hook;
 
   /** Resolves once all that is queued has been sent, or a request has failed. It never rejects. */
   forceFlush(): Promise<void> {

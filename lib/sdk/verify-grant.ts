@@ -4,7 +4,7 @@ import { GRANT_ALGORITHM, GRANT_TYPE, type GrantClaims } from "../contract/grant
 import { gateUrl } from "./connection";
 import { messageOf } from "./errors";
 
-export interface ExpectedGrant {
+interface ExpectedGrant {
   /** The tool that this endpoint serves. */
   tool: string;
   /** The arguments, rebuilt from the request that the endpoint is about to carry out. */

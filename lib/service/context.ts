@@ -16,7 +16,7 @@ export interface Context {
   close(): Promise<void>;
 }
 
-export interface ContextOptions extends StoreOptions {
+interface ContextOptions extends StoreOptions {
   databaseUrl: string;
   publicUrl: string;
   log?: Logger;

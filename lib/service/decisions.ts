@@ -21,7 +21,7 @@ export interface Input {
   target?: Answers["target"];
 }
 
-export interface Made extends Decided {
+interface Made extends Decided {
   before: StoredAction | null;
   now: number;
 }

@@ -20,7 +20,7 @@ const CAUSES: Record<RefusedSpan["because"], string> = {
 /** Records in one wire format, with the way to read each. */
 interface Batch<Sent> {
   records: Sent[];
-  read(record: Sent, keeps: Keeps): Arrival;
+  read: (record: Sent, keeps: Keeps) => Arrival;
 }
 
 const emptyReceipt = (): Receipt => ({ accepted: 0, rejected: 0, causes: [], traceIds: [] });

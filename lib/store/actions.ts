@@ -9,7 +9,7 @@ import { among, empty, join, sql, type Sql } from "./sql";
 import type { Store } from "./store";
 import { wordMatch } from "./words";
 
-export interface ActionFilter extends Omit<ActionQuery, "cursor"> {
+interface ActionFilter extends Omit<ActionQuery, "cursor"> {
   /** Only actions with a lower `seq`. */
   before?: number;
   observer?: string;

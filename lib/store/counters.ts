@@ -8,7 +8,7 @@ import type { Db } from "./store";
 export const HOUR_MS = 3_600_000;
 const ALL_TIME = 0;
 
-export interface TallyRow {
+interface TallyRow {
   hour: number;
   tool: string;
   metric: string;

@@ -5,7 +5,7 @@ const CHANNEL = "countersign";
 const RECONNECT_MS = 1000;
 
 /** Short messages between the servers of one store. They can be lost, so whoever relies on one also polls. */
-export interface Hints {
+interface Hints {
   send(payload: string): Promise<void>;
   close(): Promise<void>;
 }

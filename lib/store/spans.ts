@@ -116,7 +116,7 @@ async function updateRuns({ dialect }: Store, tx: Db, slice: Slice, runs: Tally[
 }
 
 /** Spans of one run, as the text of a JSON array. */
-export interface SpanPage {
+interface SpanPage {
   traceId: string;
   json: string;
 }

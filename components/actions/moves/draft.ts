@@ -6,7 +6,7 @@ import { withLeaves, type Leaf } from "../values/leaves";
 export type Draft = { base: JsonObject; typed: Map<string, string> } | { json: string };
 
 /** Faults are by path; the empty path is the whole text. */
-export type DraftReading =
+type DraftReading =
   { args: JsonObject; faults?: undefined } | { args?: undefined; faults: Map<string, string> };
 
 /** Text is edited as it is, unless a field would hide some of its characters. The rest is edited as JSON. */

@@ -8,7 +8,7 @@ export interface Leaf {
 }
 
 /** A missing side means that the field was added or removed. */
-export interface Difference {
+interface Difference {
   path: string;
   before?: Json;
   after?: Json;

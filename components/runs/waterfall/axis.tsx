@@ -24,7 +24,7 @@ function fractionOf({ clientX, currentTarget }: PointerEvent): number {
 interface AxisProps {
   scale: Scale;
   view: View;
-  onView(view: View): void;
+  onView: (view: View) => void;
 }
 
 /** The times across the top. Dragging over them zooms in. */

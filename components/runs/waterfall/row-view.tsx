@@ -25,8 +25,8 @@ interface RowProps {
   collapsed: boolean;
   /** Shown only as the ancestor of a match. */
   faint: boolean;
-  onSelect(): void;
-  onToggle(): void;
+  onSelect: () => void;
+  onToggle: () => void;
 }
 
 export function RowView({ row, top, place, selected, collapsed, faint, ...on }: RowProps) {

@@ -13,10 +13,10 @@ interface TreeProps {
   collapsed: ReadonlySet<string>;
   selected: Row | undefined;
   place: Place;
-  onSelect(row: Row): void;
-  onToggle(row: Row): void;
+  onSelect: (row: Row) => void;
+  onToggle: (row: Row) => void;
   /** A sideways scroll, as a fraction of the tree's width. */
-  onPan(by: number): void;
+  onPan: (by: number) => void;
 }
 
 /** Only the rows on screen are in the page. */
@@ -31,7 +31,8 @@ export function Tree({ shown, matches, collapsed, selected, place, ...on }: Tree
   const at = selected ? shown.indexOf(selected) : -1;
 
   const scrollToSelected = useEffectEvent(() => at >= 0 && virtualizer.scrollToIndex(at));
-  useEffect(() => void scrollToSelected(), [selected?.id, matches === null]);
+  const searching = matches !== null;
+  useEffect(() => void scrollToSelected(), [selected?.id, searching]);
 
   function goTo(index: number) {
     const row = shown[Math.min(Math.max(0, index), shown.length - 1)];

@@ -47,12 +47,12 @@ export function useOutline(timeline: RunTimeline) {
       setCollapsed(NONE);
       void setParams({ span, action: null, q: null }, { history: "push" });
     },
-    toggle({ id }: Row) {
+    toggle: ({ id }: Row) => {
       const next = new Set(collapsed);
       if (!next.delete(id)) next.add(id);
       setCollapsed(next);
     },
-    toggleAll() {
+    toggleAll: () => {
       const branches = rows.filter((row) => row.descendants > 0 && row.depth > 0);
       setCollapsed(collapsed.size > 0 ? NONE : new Set(branches.map(({ id }) => id)));
     },

@@ -23,7 +23,7 @@ export const graphCalling = (tools: ReturnType<typeof toolsFor>, args: object) =
         new AIMessage({
           id: "ask",
           content: "",
-          tool_calls: [{ id: "call_1", name: tools[0]!.name, args }],
+          tool_calls: [{ id: "call_1", name: tools[0]?.name ?? "", args }],
         }),
       ],
     }))

@@ -6,7 +6,7 @@ import { find, ShopError, type Books } from "./books";
 export const PRINTER_JAMMED = 423;
 const FEED_UPLOAD_MS = 150_000;
 
-export interface Operation {
+interface Operation {
   parameters: z.ZodObject;
   /** Answers with what changed, in words, or null if nothing did. */
   apply(books: Books, args: unknown): string | null | Promise<string>;

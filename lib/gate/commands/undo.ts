@@ -12,7 +12,7 @@ import { at, type Step } from "../step";
 import { catchUp } from "../timers";
 import { wrongState } from "./wrong-state";
 
-export interface UndoCall {
+interface UndoCall {
   tool: string;
   args: JsonObject;
 }

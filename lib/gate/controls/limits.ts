@@ -22,7 +22,7 @@ export function checkAttempts({ attempts }: Action, limits: Limits): Position | 
   return at("exhausted", "attempts", `It used ${plural(attempts.length, "attempt")}, its limit.`);
 }
 
-export interface BudgetDraw {
+interface BudgetDraw {
   reservation: Reservation;
   max: number;
   window: { from: number; to: number };

@@ -31,7 +31,7 @@ const VERSIONS_A_PAGE = 50;
 const maxBodyBytes = 7 * LIMITS.policyBytes;
 
 /** One JSON message a line, each made only when the client is ready for it. */
-function streamed(messages: AsyncGenerator<ReplayMessage> | Refusal): Response | Refusal {
+function streamed(messages: AsyncGenerator<ReplayMessage, void> | Refusal): Response | Refusal {
   if (isRefusal(messages)) return messages;
   const body = new ReadableStream({
     async pull(controller) {

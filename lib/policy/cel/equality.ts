@@ -41,7 +41,7 @@ function compare(left: CelValue, right: CelValue): Comparison {
   if (isCelList(left) && isCelList(right))
     return compareEntries(left, right, listPairs(left, right));
   if (isCelMap(left) && isCelMap(right)) return compareEntries(left, right, mapPairs(left, right));
-  // Loose, so that a whole number equals the same decimal.
+  // eslint-disable-next-line eqeqeq -- a whole number, which is a bigint, equals the same decimal
   if (typeof left !== "object" && typeof right !== "object") return left == right;
   return standardEquals(left, right) === true;
 }

@@ -76,6 +76,7 @@ export function toNumber(value: CelValue): number {
   if (!isNumber(value)) throw wrongType(value, "a number");
   const exact = isCelUint(value) ? value.value : value;
   const number = Number(exact);
+  // eslint-disable-next-line eqeqeq -- it compares a bigint with a double exactly
   if (!Number.isFinite(number) || number != exact) throw new Error("the number is out of range");
   return number;
 }

@@ -1,7 +1,7 @@
 import type { Impact } from "../../contract/impact";
 
 /** What an MCP server says of its own tool. */
-export interface Hints {
+interface Hints {
   readOnlyHint?: boolean;
   destructiveHint?: boolean;
 }

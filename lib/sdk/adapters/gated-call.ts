@@ -32,7 +32,7 @@ export interface ToolCall {
 }
 
 /** The tool's own reply if all went as asked; otherwise what the model must be told in its place. */
-export type Reply<Result> = { result: Result } | { message: string; told?: GuardResult<Result> };
+type Reply<Result> = { result: Result } | { message: string; told?: GuardResult<Result> };
 
 const QUOTED_REPLY_BYTES = 64 * 1024;
 

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { z } from "zod";
 
-export type FileKind = "export" | "checkpoint";
+type FileKind = "export" | "checkpoint";
 
 const FORMAT = 1;
 const headingSchema = z.object({ kind: z.string(), format: z.number(), at: z.iso.datetime() });

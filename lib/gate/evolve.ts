@@ -139,8 +139,8 @@ function approved(action: Action, { personId, by, comment, at }: EventOf<"approv
 
 function granted(action: Action, { grant, reservation, at }: EventOf<"granted">): Action {
   const attempt: Attempt = {
-    ...grant,
     grantedAt: at,
+    ...grant,
     endedAt: null,
     outcome: null,
     retryable: false,

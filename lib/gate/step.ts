@@ -48,7 +48,7 @@ export class Step {
   }
 
   emit(happening: Happening, actor = GATE): void {
-    const event = { ...happening, at: this.now, actor };
+    const event = { at: this.now, actor, ...happening };
     this.events.push(event);
     this.action = evolve(this.action, event);
   }

@@ -34,15 +34,15 @@ export async function decideIn(
   const { agent, before, command, target } = input;
   const action = before?.action ?? null;
   const facts: Facts = {
-    ...(await standings.of(batch.tx, { agent, action }, batch.epoch)),
     target,
+    ...(await standings.of(batch.tx, { agent, action }, batch.epoch)),
   };
   if (command.type === "propose" && batch.isTwinless(command.fingerprint)) facts.twin = null;
 
   const now = Date.now();
   for (;;) {
     const decision = decide(action, command, facts, now);
-    if (!("question" in decision)) return { ...decision, before, now };
+    if (!("question" in decision)) return { before, now, ...decision };
     const { question } = decision;
     switch (question.fact) {
       case "target":

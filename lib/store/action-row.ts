@@ -29,7 +29,7 @@ export const ACTION_ROW = raw(
 export function fromRow(row: ActionRow): StoredAction {
   const { seq, version, head, dueAt, epoch, agentSeenAt } = row;
   const envelope = JSON.parse(row.envelope) as Envelope;
-  const action = { ...(JSON.parse(row.data) as Omit<Action, "envelope">), envelope };
+  const action = { envelope, ...(JSON.parse(row.data) as Omit<Action, "envelope">) };
   return { action, seq, version, head, dueAt, epoch, agentSeenAt };
 }
 
@@ -41,13 +41,13 @@ export const resourceKeyOf = ({ agent, resource }: Envelope): string | null =>
   resource === null ? null : sha256(JSON.stringify([agent, resource]));
 
 /** The columns that never change. */
-export function fixedColumns({ key, envelope, run, undoOf, createdAt }: Action) {
+function fixedColumns({ key, envelope, run, undoOf, createdAt }: Action) {
   const { agent, tool } = envelope;
   const { traceId = null, taskId = null } = run ?? {};
   return { intent: intentOf(agent, key), agent, tool, traceId, taskId, undoOf, createdAt };
 }
 
-export const FIXED_COLUMNS: Columns<ReturnType<typeof fixedColumns>> = {
+const FIXED_COLUMNS: Columns<ReturnType<typeof fixedColumns>> = {
   intent: "text",
   agent: "text",
   tool: "text",
@@ -108,3 +108,9 @@ export const CHANGING_COLUMNS: Columns<ReturnType<typeof changingColumns>> = {
   envelope: "text",
   data: "text",
 };
+
+// V8 makes a new shape for each field added after a leading spread, which took five times as long.
+export const allColumns = (stored: StoredAction) =>
+  Object.assign(fixedColumns(stored.action), changingColumns(stored, true));
+
+export const ALL_COLUMNS = { ...FIXED_COLUMNS, ...CHANGING_COLUMNS };

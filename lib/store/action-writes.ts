@@ -1,8 +1,8 @@
 import {
+  ALL_COLUMNS,
+  allColumns,
   CHANGING_COLUMNS,
   changingColumns,
-  FIXED_COLUMNS,
-  fixedColumns,
   type StoredAction,
 } from "./action-row";
 import { EVENT_COLUMNS, type EventRow } from "./event-chain";
@@ -18,7 +18,6 @@ export interface Pending {
   written: StoredAction | null;
 }
 
-const NEW_COLUMNS = { ...FIXED_COLUMNS, ...CHANGING_COLUMNS };
 const UPDATE_COLUMNS = { ...CHANGING_COLUMNS, was: "int" } as const;
 
 const ASSIGNMENTS = raw(
@@ -76,17 +75,14 @@ async function run(
 }
 
 function insertActions(dialect: Dialect, added: Pending[]): Sql {
-  const rows = added.map(({ next }) => ({
-    ...fixedColumns(next.action),
-    ...changingColumns(next, true),
-  }));
-  return sql`INSERT INTO "Action" (${columnList(NEW_COLUMNS)}) SELECT * FROM ${rowsTable(dialect, NEW_COLUMNS, rows)}`;
+  const rows = added.map(({ next }) => allColumns(next));
+  return sql`INSERT INTO "Action" (${columnList(ALL_COLUMNS)}) SELECT * FROM ${rowsTable(dialect, ALL_COLUMNS, rows)}`;
 }
 
 function updateActions(dialect: Dialect, changed: Pending[]): Sql {
   const rows = changed.map((pending) => ({
-    ...changingColumns(pending.next, isRevised(pending)),
     was: pending.written?.version ?? null,
+    ...changingColumns(pending.next, isRevised(pending)),
   }));
   // Naming the ids twice keeps PostgreSQL, which cannot count the rows in a parameter, on the index.
   return sql`

@@ -43,7 +43,7 @@ export function chain(
     const seq = after.version + index + 1;
     const row = { actionId, seq, v: EVENT_VERSION, type, at, actor, data: JSON.stringify(data) };
     previous = hashOf(row, previous);
-    return { ...row, hash: previous };
+    return { hash: previous, ...row };
   });
 }
 

@@ -1,5 +1,5 @@
 // Reads everything that the store holds of each action, for an audit.
-import { CHANGING_COLUMNS, FIXED_COLUMNS } from "./action-row";
+import { ALL_COLUMNS } from "./action-row";
 import { EVENT_COLUMNS, type EventRow } from "./event-chain";
 import type { Dialect } from "./location";
 import { columnList, join, rowsTable, sql, type Sql } from "./sql";
@@ -72,7 +72,7 @@ async function pageEnds({ db }: Store, after: number, last: number): Promise<num
 async function readPage({ db, dialect }: Store, after: number, through: number): Promise<Entry[]> {
   // One statement sees one moment, so a row and its events agree however busy the servers are.
   const rows = await db.$queryRaw<{ seq: number; id: string; events: string | null }[]>`
-    SELECT "seq", ${columnList({ ...FIXED_COLUMNS, ...CHANGING_COLUMNS })},
+    SELECT "seq", ${columnList(ALL_COLUMNS)},
       (SELECT ${eventsAsJson(dialect)} FROM "Event" e WHERE e."actionId" = a."id") AS "events"
     FROM "Action" a WHERE ${within(after, through)}`;
   const histories = rows.map(({ seq, events, ...row }) => ({

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { canonical } from "../../contract/digest";
 import type { Action } from "../../gate/action";
 import { fold } from "../../gate/evolve";
-import { changingColumns, fixedColumns } from "../../store/action-row";
+import { allColumns } from "../../store/action-row";
 import { eventOf, hashOf, sha256, type EventRow } from "../../store/event-chain";
 import type { History } from "../../store/histories";
 
@@ -41,7 +41,7 @@ function brokenLink(events: EventRow[]): string | null {
 function alteredColumns(row: Record<string, unknown>, action: Action, events: EventRow[]) {
   const head = events.at(-1)?.hash ?? "";
   const stored = { action, seq: 0, version: events.length, head, ...UNRECORDED };
-  const expected = { ...fixedColumns(action), ...changingColumns(stored, true) };
+  const expected = allColumns(stored);
   const agrees = (name: string, value: unknown) =>
     name in UNRECORDED ||
     row[name] === value ||

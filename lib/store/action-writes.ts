@@ -7,7 +7,8 @@ import {
 } from "./action-row";
 import { EVENT_COLUMNS, type EventRow } from "./event-chain";
 import type { Dialect } from "./location";
-import { among, columnList, join, raw, rowsTable, sql, type Sql } from "./sql";
+import { amongKeys, prepared } from "./prepared";
+import { columnList, join, raw, rowsTable, sql, type Sql } from "./sql";
 import type { Db } from "./store";
 import { StoreError } from "./store-error";
 import { wordsOf } from "./words";
@@ -51,7 +52,7 @@ export async function writeActions(
   const update = changed.length > 0 ? updateActions(dialect, changed) : null;
   const updated = await run(tx, dialect, inserts, update);
   if (updated !== changed.length) throw new StoreError("an action was changed by another server");
-  if (revised.length > 0) await tx.$executeRaw(indexWords(dialect, revised));
+  if (revised.length > 0) await tx.$executeRaw(prepared(indexWords(dialect, revised)));
 }
 
 /** Returns how many rows `update` changed. On PostgreSQL all go in one statement, to save round trips. */
@@ -70,7 +71,7 @@ async function run(
     const parts = all.map((statement, index) => sql`${raw(`w${index}`)} AS (${statement})`);
     final = sql`WITH ${join(parts)} ${last}`;
   }
-  const count = await tx.$executeRaw(final);
+  const count = await tx.$executeRaw(prepared(final));
   return update ? count : 0;
 }
 
@@ -87,7 +88,7 @@ function updateActions(dialect: Dialect, changed: Pending[]): Sql {
   // Naming the ids twice keeps PostgreSQL, which cannot count the rows in a parameter, on the index.
   return sql`
     UPDATE "Action" AS a SET ${ASSIGNMENTS} FROM ${rowsTable(dialect, UPDATE_COLUMNS, rows)}
-    WHERE a."id" ${among(
+    WHERE a."id" ${amongKeys(
       dialect,
       rows.map(({ id }) => id),
     )} AND a."id" = r."id" AND a."version" = r."was"`;

@@ -10,7 +10,8 @@ import { Counters, readSpent, type BudgetWindow } from "./counters";
 import { chain, type EventRow } from "./event-chain";
 import type { Dialect } from "./location";
 import { queueNotices } from "./notices";
-import { among } from "./sql";
+import { amongKeys, prepared } from "./prepared";
+import { sql } from "./sql";
 import type { Db } from "./store";
 import { lockTools } from "./tool-locks";
 
@@ -54,18 +55,20 @@ export class Batch {
   private async load({ ids, intents, fingerprints }: Needs, now: number): Promise<void> {
     const { tx, dialect } = this;
     type Row = { controlEpoch: number; twins: string | null } & (ActionRow | { data: null });
-    const rows = await tx.$queryRaw<Row[]>`
+    const rows = await tx.$queryRaw<Row[]>(
+      prepared(sql`
       SELECT c.*, a.* FROM (
         SELECT "epoch" AS "controlEpoch", (
           SELECT string_agg("fingerprint", ' ') FROM (
             SELECT DISTINCT "fingerprint" FROM "Action"
-            WHERE "fingerprint" ${among(dialect, fingerprints)} AND "twinAs" IS NOT NULL AND "twinUntil" > ${now}
+            WHERE "fingerprint" ${amongKeys(dialect, fingerprints)} AND "twinAs" IS NOT NULL AND "twinUntil" > ${now}
           ) AS found
-        ) AS "twins" FROM "Control"
+        ) AS "twins" FROM "Control" WHERE "id" = 1
       ) AS c LEFT JOIN (
-        SELECT ${ACTION_ROW} FROM "Action" WHERE "id" ${among(dialect, ids)}
-        UNION ALL SELECT ${ACTION_ROW} FROM "Action" WHERE "intent" ${among(dialect, intents)}
-      ) AS a ON TRUE`;
+        SELECT ${ACTION_ROW} FROM "Action" WHERE "id" ${amongKeys(dialect, ids)}
+        UNION ALL SELECT ${ACTION_ROW} FROM "Action" WHERE "intent" ${amongKeys(dialect, intents)}
+      ) AS a ON TRUE`),
+    );
     for (const row of rows) {
       this.epoch = row.controlEpoch;
       if (row.data !== null) this.remember(fromRow(row));

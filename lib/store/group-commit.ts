@@ -5,6 +5,8 @@ import { StoreError } from "./store-error";
 
 const MAX_BATCH = 128;
 const MAX_QUEUED = 10_000;
+const MIN_HELD = 8;
+const MAX_HOLD_MS = 25;
 
 interface Queued {
   needs: Partial<Needs>;
@@ -17,6 +19,9 @@ interface Queued {
 export class GroupCommit {
   private readonly queue: Queued[] = [];
   private draining: Promise<void> | null = null;
+  /** Answers whose commands are committed. */
+  private readonly held: (() => void)[] = [];
+  private holding: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly store: Store,
@@ -79,10 +84,26 @@ export class GroupCommit {
     const batch = await this.store.transaction(async (tx) => {
       const batch = await Batch.open(tx, this.store.dialect, needs, Date.now());
       for (const command of commands) answers.push(await command.run(batch));
+      setImmediate(this.sendHeld);
       await batch.flush();
       return batch;
     });
-    for (const answer of answers) answer();
+    this.answer(answers);
     this.committed(batch);
   }
+
+  /** Sending many answers would delay the next batch, so they go while PostgreSQL writes it. */
+  private answer(answers: (() => void)[]): void {
+    this.held.push(...answers);
+    const busy = answers.length >= MIN_HELD && this.queue.length > 0;
+    if (busy && this.store.dialect === "postgresql")
+      this.holding ??= setTimeout(this.sendHeld, MAX_HOLD_MS);
+    else this.sendHeld();
+  }
+
+  private readonly sendHeld = (): void => {
+    clearTimeout(this.holding);
+    this.holding = undefined;
+    for (const answer of this.held.splice(0)) answer();
+  };
 }

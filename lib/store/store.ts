@@ -2,6 +2,7 @@ import { Socket } from "node:net";
 import type { Prisma, PrismaClient } from "./generated/sqlite/client";
 import { describeLocation, locate, type Dialect, type Location } from "./location";
 import { migrate } from "./migrate";
+import { statementName } from "./prepared";
 import { StoreError } from "./store-error";
 
 /** The two generated clients have the same models, so SQLite's types stand for both. */
@@ -55,11 +56,12 @@ async function connect(location: Location, { silenceMs }: StoreOptions): Promise
   }
   const { PrismaPg } = await import("@prisma/adapter-pg");
   const { PrismaClient: PostgresClient } = await import("./generated/postgresql/client");
-  const adapter = new PrismaPg({
+  const pool = {
     connectionString: location.url,
     connectionTimeoutMillis: 5000,
     ...(silenceMs && droppedWhenSilent(silenceMs)),
-  });
+  };
+  const adapter = new PrismaPg(pool, { statementNameGenerator: statementName });
   return new PostgresClient({ adapter, transactionOptions }) as unknown as PrismaClient;
 }
 

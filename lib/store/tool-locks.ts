@@ -1,9 +1,11 @@
 import type { Dialect } from "./location";
+import { PLAN_BY_INDEX } from "./prepared";
 import type { Db } from "./store";
 
 /**
  * Twins, budgets and concurrency are all per tool, so holding the tools' locks settles every race
  * between servers. They are taken in order, which rules out deadlock. SQLite has one writer anyway.
+ * The same round trip sets how the rest of the transaction is planned.
  */
 export async function lockTools(
   tx: Db,
@@ -13,7 +15,7 @@ export async function lockTools(
   if (dialect === "sqlite") return;
   await tx.$executeRaw`
     WITH named AS (SELECT "tool", "undoOf" FROM "Action" WHERE "id" = ANY(${ids}::text[]))
-    SELECT pg_advisory_xact_lock("key") FROM (
+    SELECT ${PLAN_BY_INDEX}, count(pg_advisory_xact_lock("key")) FROM (
       SELECT DISTINCT hashtext("tool") AS "key" FROM (
         SELECT unnest(${tools}::text[]) AS "tool"
         UNION ALL SELECT "tool" FROM named

@@ -26,7 +26,8 @@ CREATE TABLE "Action" (
   "head" TEXT NOT NULL,
   "envelope" TEXT NOT NULL,
   "data" TEXT NOT NULL
-);
+-- A usual row is just over the default of 2 kB, and would be compressed again at every change.
+) WITH (toast_tuple_target = 8160);
 CREATE INDEX "Action_state" ON "Action" ("state", "seq");
 CREATE INDEX "Action_tool" ON "Action" ("tool", "seq");
 CREATE INDEX "Action_agent" ON "Action" ("agent", "seq");

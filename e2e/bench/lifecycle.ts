@@ -30,12 +30,12 @@ const { sides, stores, ...load } = program
   .addOption(someOf("--sides", [...Object.keys(PATHS), ...Object.keys(PEERS)]))
   .addOption(someOf("--stores", STORE_KINDS))
   .option("--clients <list>", "how many clients at once", positives, [1, 16, 64])
-  .option("--seconds <n>", "how long each figure is measured for", positive, 5)
+  .option("--seconds <n>", "how long each figure is measured for", positive, 10)
   .parse()
   .opts<Load & { sides: (Path | Peer)[]; stores: StoreKind[] }>();
 
 const rates = new Map<string, Rate[]>();
-const memory = [["Server memory, MB", "Idle", "Idle, after a console page", "Peak"]];
+const memory = [["Server memory, MB", "At start", "Idle, with the console", "Peak"]];
 
 printMachine();
 await withStores(async (newStore) => {

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Envelope } from "../contract/action";
-import { canonical, digestOf } from "../contract/digest";
+import { digestOf } from "../contract/digest";
 import { isWrite } from "../contract/impact";
 import { DEFAULT_LIMITS } from "../policy/defaults";
 import type { ApprovalTerms } from "../policy/policy";
@@ -42,11 +43,15 @@ export function revisionFor(
     ? moment.lookUp({ fact: "twin", fingerprint, except: envelope.id })
     : null;
   const title = titleOf(assessment, envelope);
-  return { envelope, digest: digestOf(envelope), title, fingerprint, twin: twin ?? null };
+  return { envelope, digest: moment.digestOf(envelope), title, fingerprint, twin: twin ?? null };
 }
 
-const policyTerms = ({ resource, impact, scopes }: Envelope, approval: ApprovalTerms) =>
-  canonical([resource, impact, scopes, { ...approval, remind: null }]);
+const policyTerms = ({ resource, impact, scopes }: Envelope, approval: ApprovalTerms) => [
+  resource,
+  impact,
+  scopes,
+  { ...approval, remind: null },
+];
 
 /** Makes a new revision if the target or the policy no longer matches what reviewers were shown. */
 export function reviseIfChanged(step: Step, assessment: Assessment): void {
@@ -54,8 +59,10 @@ export function reviseIfChanged(step: Step, assessment: Assessment): void {
   const before = action.envelope;
   const after = classified(action, assessment);
   const { approval } = action.ruled;
-  const policyChanged =
-    policyTerms(before, approval) !== policyTerms(after, assessment.entry?.approval ?? approval);
+  const policyChanged = !isDeepStrictEqual(
+    policyTerms(before, approval),
+    policyTerms(after, assessment.entry?.approval ?? approval),
+  );
   if (!policyChanged && after.target === before.target) return;
 
   const envelope = { ...after, revision: before.revision + 1 };
@@ -64,7 +71,7 @@ export function reviseIfChanged(step: Step, assessment: Assessment): void {
     type: "revised",
     cause: targetMoved ? "target" : "policy",
     envelope,
-    digest: digestOf(envelope),
+    digest: step.moment.digestOf(envelope),
     title: titleOf(assessment, envelope),
     fingerprint: action.fingerprint,
     twin: isWrite(envelope.impact) ? action.twin : null,

@@ -1,3 +1,4 @@
+import { digestOf } from "../contract/digest";
 import type { Flag, Reason, ReasonOf, State } from "../contract/states";
 import type { Action } from "./action";
 import { GATE, type ActionEvent, type Happening } from "./events";
@@ -30,6 +31,11 @@ export class Moment {
     const answer = (this.facts as Partial<Answers>)[question.fact as Q["fact"]];
     if (answer === undefined) this.question ??= question;
     return answer;
+  }
+
+  /** For a digest that is only recorded, and plays no part in admission. */
+  digestOf(value: unknown): string {
+    return digestOf(value);
   }
 }
 

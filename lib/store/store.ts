@@ -52,6 +52,9 @@ async function connect(location: Location, { silenceMs }: StoreOptions): Promise
     const adapter = new PrismaBetterSqlite3({ url: location.path });
     const client = new PrismaClient({ adapter, transactionOptions });
     await client.$queryRaw`PRAGMA synchronous = FULL`;
+    // Random span ids touch pages all over a long run. At the default of 1,000 pages, every other
+    // commit copied them all to the main file again.
+    await client.$queryRaw`PRAGMA wal_autocheckpoint = 8000`;
     return client;
   }
   const { PrismaPg } = await import("@prisma/adapter-pg");

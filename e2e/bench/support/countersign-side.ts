@@ -7,7 +7,8 @@ import { fullPath, lifecyclePolicy, shortPath } from "./lifecycles";
 import { measureRates, type Load } from "./measure";
 import { memoryOf } from "./memory";
 
-const SETTLE_MS = 2000;
+/** V8 hands back what start-up used only after it has been quiet for about twenty seconds. */
+const SETTLE_MS = 30_000;
 const PATHS = { short: "completed", full: "verified" };
 export type Path = keyof typeof PATHS;
 
@@ -18,9 +19,8 @@ export async function measureCountersign(databaseUrl: string, path: Path, load: 
   try {
     const agent = caller(gate.url, (await gate.agent()).headers);
     const reviewer = caller(gate.url, gate.admin.headers);
-    await sleep(SETTLE_MS);
-    const idle = memoryOf(gate.server)?.now;
-    const idleWithConsole = await memoryWithConsole(gate);
+    const started = memoryOf(gate.server)?.now;
+    const idle = await idleMemory(gate);
 
     const { rates, total } = await measureRates(load, (n) =>
       path === "short" ? shortPath(agent, n) : fullPath({ agent, reviewer, destination }, n),
@@ -30,15 +30,15 @@ export async function measureCountersign(databaseUrl: string, path: Path, load: 
     await gate.server.kill();
     const stored = await gate.context.store.db.action.count({ where: { state: PATHS[path] } });
     assert.equal(stored, total, "The store does not hold every lifecycle that was counted.");
-    return { rates, total, memory: [idle, idleWithConsole, peak] };
+    return { rates, total, memory: [started, idle, peak] };
   } finally {
     await gate.close();
     await destination.close();
   }
 }
 
-/** Undefined if the console has not been built. */
-async function memoryWithConsole({ admin, server }: GateProcess): Promise<number | undefined> {
+/** With the console loaded. Undefined if that has not been built. */
+async function idleMemory({ admin, server }: GateProcess): Promise<number | undefined> {
   if ((await admin.get("/approvals")).status !== 200) return undefined;
   await sleep(SETTLE_MS);
   return memoryOf(server)?.now;

@@ -57,10 +57,10 @@ export function grantIfReady(step: Step, admitted: Assessment | null, claimId: s
 }
 
 /** The resource. Where policy names none, the URL that is read back stands in, or failing that the arguments. */
-function subjectOf({ action, now }: Step, { verify }: ToolEntry): string {
+function subjectOf({ action, now, moment }: Step, { verify }: ToolEntry): string {
   const { tool, resource, args } = action.envelope;
-  if (resource !== null) return digestOf([tool, resource]);
+  if (resource !== null) return moment.digestOf([tool, resource]);
   const source = verify === "none" ? undefined : verify?.source;
   const url = source?.kind === "http" ? source.read.url(aftermathOf(action, now)) : null;
-  return digestOf([tool, url?.ok ? url.value : args]);
+  return moment.digestOf([tool, url?.ok ? url.value : args]);
 }

@@ -1,5 +1,4 @@
 import type { Envelope } from "../../contract/action";
-import { digestOf } from "../../contract/digest";
 import { normalTraceId } from "../../contract/names";
 import { refuse, type Refusal } from "../../contract/problem";
 import type { Proposal } from "../../contract/requests";
@@ -24,8 +23,8 @@ export interface Propose {
   undo?: { of: string; actor: string };
 }
 
-const identityOf = ({ fingerprint, proposal }: Propose) =>
-  digestOf([fingerprint, proposal.onBehalfOf ?? null]);
+const identityOf = (moment: Moment, { fingerprint, proposal }: Propose) =>
+  moment.digestOf([fingerprint, proposal.onBehalfOf ?? null]);
 
 export function propose(moment: Moment, command: Propose): Step {
   const { id, agent, proposal, fingerprint, undo } = command;
@@ -53,7 +52,7 @@ export function propose(moment: Moment, command: Propose): Step {
     at: moment.now,
     actor: undo?.actor ?? `agent:${agent}`,
     key,
-    proposal: identityOf(command),
+    proposal: identityOf(moment, command),
     rationale: proposal.rationale ?? null,
     run: run
       ? {
@@ -77,7 +76,7 @@ export function propose(moment: Moment, command: Propose): Step {
 /** The key has been used before: the same call gets the same action. */
 export function proposeAgain(step: Step, command: Propose): Refusal | null {
   const { key, claimId } = command.proposal;
-  if (identityOf(command) !== step.action.proposal) {
+  if (identityOf(step.moment, command) !== step.action.proposal) {
     return refuse(
       "key_conflict",
       `The key ${JSON.stringify(key)} already names ${step.action.id}, which has another tool, args or onBehalfOf. Use a new key for a new intent.`,

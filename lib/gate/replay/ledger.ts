@@ -69,6 +69,11 @@ export class LedgerMoment extends Moment {
     return this.answer(question) as Answers[Q["fact"]] | undefined;
   }
 
+  /** A replay records nothing, and hashing was a third of its work. */
+  override digestOf(): string {
+    return "";
+  }
+
   private answer(question: Question) {
     if (question.fact === "twin") return this.ledger.twinOf(question.fingerprint, this.now);
     if (question.fact === "spent") return this.ledger.spend(question, 0);

@@ -160,6 +160,20 @@ onBothStores("taking in spans", (newStore) => {
     expect((await t.run(id)).run).toMatchObject({ name: "span 1", agent: "support", spanCount: 2 });
   });
 
+  it("gives each of the batches that arrive together its own receipt", async () => {
+    const id = newTraceId();
+    const other = await t.gate.agent("other");
+    const ids = (from, count) => Array.from({ length: count }, (_, n) => from + n);
+    const spans = (numbers) => numbers.map((n) => otlpSpan(id, n, null));
+    await other.post("/v1/traces", otlpRequest(spans(ids(1, 8))));
+    const answers = await Promise.all(
+      ids(0, 8).map((n) => t.send(spans([...ids(1, n), ...ids(1000 * (n + 1), 700)]))),
+    );
+    const rejected = answers.map(({ body }) => Number(body.partialSuccess?.rejectedSpans ?? 0));
+    expect(rejected).toEqual(ids(0, 8));
+    expect((await t.run(id)).run.spanCount).toBe(8 + 8 * 700);
+  });
+
   it("refuses new spans of a run that is full", async () => {
     const id = newTraceId();
     await t.send([otlpSpan(id, 1, null)]);

@@ -4,7 +4,7 @@ import { isRefusal, refuse, type Refusal } from "../contract/problem";
 import type { Standing } from "../gate/facts";
 import { Replay } from "../gate/replay/replay";
 import type { Policy } from "../policy/policy";
-import { fromRow } from "../store/action-row";
+import { fromRow, type ActionRow } from "../store/action-row";
 import { readControl } from "../store/control";
 import { listPeople } from "../store/people";
 import { extentOfActions, readActionRows } from "../store/policy-use";
@@ -62,24 +62,27 @@ async function standings({ store: { db }, standings }: Services) {
 
 async function* run({ store: { db }, stopping }: Services, replay: Replay): Messages {
   const { count: total, lastSeq } = await extentOfActions(db);
-  let [done, after, reportedAt] = [0, 0, -Infinity];
-  while (after < lastSeq) {
+  const pageAfter = (after: number) => readActionRows(db, { after, lastSeq, limit: PAGE });
+  let [done, reportedAt] = [0, -Infinity];
+  for (let rows = await pageAfter(0); rows.length > 0;) {
     if (stopping.signal.aborted) return;
     if (performance.now() - reportedAt >= PROGRESS_EVERY_MS) {
       yield { done, total };
       reportedAt = performance.now();
     }
-    let sliceEnds = performance.now() + SLICE_MS;
-    const rows = await readActionRows(db, { after, lastSeq, limit: PAGE });
-    for (const row of rows) {
-      replay.play(fromRow(row).action);
-      if (performance.now() >= sliceEnds) sliceEnds = await pause();
-    }
-    await pause();
     done += rows.length;
-    after = rows.at(-1)?.seq ?? lastSeq;
+    // The store reads the next page while this one is played.
+    [rows] = await Promise.all([pageAfter(rows.at(-1)?.seq ?? lastSeq), play(replay, rows)]);
   }
   yield { report: replay.finish() };
+}
+
+async function play(replay: Replay, rows: ActionRow[]): Promise<void> {
+  let sliceEnds = await pause();
+  for (const row of rows) {
+    replay.play(fromRow(row).action);
+    if (performance.now() >= sliceEnds) sliceEnds = await pause();
+  }
 }
 
 /** Lets waiting requests in, and returns when the next slice ends. */

@@ -29,10 +29,8 @@ export interface Slice {
   headings: Map<string, string>;
 }
 
-export interface RefusedSpan {
-  id: string;
-  because: "foreign" | "run_full";
-}
+/** Why a span was refused. */
+export type Because = "foreign" | "run_full";
 
 interface Tally {
   traceId: string;
@@ -41,27 +39,30 @@ interface Tally {
 
 export const spanKey = (span: { traceId: string; id: string }) => `${span.traceId}\n${span.id}`;
 
-/** Only a span's sender may replace it, and a start that arrives after the end replaces nothing. */
-export function storeSlice(store: Store, slice: Slice): Promise<RefusedSpan[]> {
+/**
+ * Only a span's sender may replace it, and a start that arrives after the end replaces nothing.
+ * Returns the refused spans by their `spanKey`.
+ */
+export function storeSlice(store: Store, slice: Slice): Promise<Map<string, Because>> {
   return store.transaction(async (tx) => {
     const runs = await lockRuns(store, tx, slice);
     const inKnownRuns = slice.spans.filter(({ traceId }) => runs.get(traceId)?.spanCount);
     const stored = await findStored(store, tx, inKnownRuns);
 
-    const refused: RefusedSpan[] = [];
+    const refused = new Map<string, Because>();
     const admitted: SpanRow[] = [];
     for (const span of slice.spans) {
       const before = stored.get(spanKey(span));
       const run = runs.get(span.traceId);
       if (before && before.sender !== span.sender) {
-        refused.push({ id: span.id, because: "foreign" });
+        refused.set(spanKey(span), "foreign");
       } else if (before) {
         if (span.ended >= before.ended) admitted.push(span);
       } else if (run && run.spanCount < LIMITS.spansPerRun) {
         run.spanCount += 1;
         admitted.push(span);
       } else {
-        refused.push({ id: span.id, because: "run_full" });
+        refused.set(spanKey(span), "run_full");
       }
     }
 

@@ -1,5 +1,6 @@
 // Fills a store with copies of its actions, through the store's own writer, so that their columns,
 // words and tallies are what the gate would have written. The copies have no events.
+import { setImmediate } from "node:timers/promises";
 import { digestOf } from "../../../lib/contract/digest";
 import type { Action } from "../../../lib/gate/action";
 import { fingerprintOf } from "../../../lib/gate/revision";
@@ -46,6 +47,8 @@ export async function fillWithCopies(store: Store, size: number): Promise<void> 
     });
     const writes = { actions, events: [], others: counters.statements(store.dialect) };
     await store.transaction((tx) => writeActions(tx, store.dialect, writes));
+    // SQLite never yields, and the clients must notice that the server has closed their connections.
+    await setImmediate();
   }
   // Autovacuum would have done this during the month.
   if (store.dialect === "postgresql") await store.db.$executeRaw`VACUUM ANALYZE`;

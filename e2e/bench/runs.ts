@@ -59,14 +59,16 @@ async function ingestRate(gate: GateProcess, send: Send, bareUrl: string): Promi
   const [warmUp, encoded] = [shortRuns(spans / 4), shortRuns(spans)];
   await sendAll(send, requestsOf(warmUp));
   await summarised(gate);
-  const ms = (await sendAll(send, requestsOf(encoded))) + (await timed(() => summarised(gate)));
+  const storedMs = await sendAll(send, requestsOf(encoded));
+  const listedMs = storedMs + (await timed(() => summarised(gate)));
   assert.equal(await gate.context.store.db.span.count(), warmUp.length + encoded.length);
   await bareInsert(bareUrl, warmUp);
   const bareMs = await bareInsert(bareUrl, encoded);
+  const rate = (ms: number) => figure((encoded.length * 1000) / ms);
   return {
-    "Ingest, with every run summarised, spans/s": figure((encoded.length * 1000) / ms),
-    "Bare bulk insert, spans/s": figure((encoded.length * 1000) / bareMs),
-    "Ingest against bare": ratio(bareMs, ms),
+    "Bare bulk insert, spans/s": rate(bareMs),
+    "Ingest, spans/s": `${rate(storedMs)} (${ratio(bareMs, storedMs)})`,
+    "… until every run is listed too": `${rate(listedMs)} (${ratio(bareMs, listedMs)})`,
   };
 }
 

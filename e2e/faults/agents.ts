@@ -7,8 +7,6 @@ import { Victim } from "./victim";
 
 const PROGRAM = fileURLToPath(new URL("agent.js", import.meta.url));
 
-type Agent = ReturnType<typeof createAgent>;
-
 /** An agent's process. After a kill, the next one is given the unfinished tasks, with the same keys. */
 export function createAgent(env: Record<string, string>, crashed: (error: Error) => void) {
   const unfinished = new Map<string, Task>();

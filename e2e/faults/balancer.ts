@@ -10,8 +10,6 @@ import type { Acknowledgement } from "./record";
 const FATES = { delivered: 94, dropped: 1, "reply dropped": 2, repeated: 2, "repeated later": 1 };
 const LATEST_REPEAT_MS = 6000;
 
-type Balancer = Awaited<ReturnType<typeof startBalancer>>;
-
 export async function startBalancer(dice: Dice, ports: number[]) {
   const agent = new Agent({ keepAlive: true });
   const acknowledgements: Acknowledgement[] = [];

@@ -43,6 +43,7 @@ const CALLS_FOR_A_PERSON: Partial<Record<WorkQueue, string>> = {
   unverified: "bg-doubt-soft text-doubt",
 };
 
+/** Called once the counts are drawn, since they widen the bar. */
 const reveal = (link: HTMLElement | null) => {
   const bar = link?.parentElement;
   if (link && bar) bar.scrollLeft = link.offsetLeft - (bar.clientWidth - link.clientWidth) / 2;
@@ -61,7 +62,7 @@ export function Navigation() {
           key={href}
           href={href}
           prefetch={false}
-          ref={href === section ? reveal : undefined}
+          ref={href === section && counts ? reveal : undefined}
           aria-current={href === section ? "page" : undefined}
           className={clsx(
             "flex h-9 shrink-0 items-center gap-2 rounded-md px-2 font-medium -outline-offset-2 md:h-8",

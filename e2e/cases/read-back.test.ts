@@ -68,7 +68,10 @@ onBothStores("reading a destination back", (newStore) => {
 
   it("reads again at once when a connection is dropped", async () => {
     await policy({ target: { http: { url: `${scene.billing.url}/orders/\${args.order_id}` } } });
-    const stop = scene.billing.intercept("GET /orders/", (request) => stop() && Boolean(request.socket.destroy()));
+    const stop = scene.billing.intercept(
+      "GET /orders/",
+      (request) => stop() && Boolean(request.socket.destroy()),
+    );
     expect((await propose()).state).toBe("awaiting_approval");
   });
 

@@ -13,7 +13,10 @@ interface App {
 /** Serves an app on a free port of this machine. */
 export async function serveOnLoopback(app: App) {
   const answer = getRequestListener((request) => app.fetch(request));
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (...exchange) => void answer(...exchange));
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE_MS },
+    (...exchange) => void answer(...exchange),
+  );
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,

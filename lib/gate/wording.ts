@@ -7,7 +7,7 @@ export const plural = (count: number, noun: string): string =>
 
 /** `NAME rejected it: "too much".` */
 export const remarked = ({ by, comment }: Remark, did: string): string =>
-  comment ? `${by} ${did}: "${comment}".` : `${by} ${did}.`;
+  comment ? `${by} ${did}: "${comment}"${/[.!?]$/.test(comment) ? "" : "."}` : `${by} ${did}.`;
 
 /** A value inside a sentence. The page shows it whole. */
 export function excerpt(value: unknown): string {

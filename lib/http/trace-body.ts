@@ -55,7 +55,9 @@ let lastInflation: Promise<unknown> = Promise.resolve();
 
 /** One at a time: a small body can inflate to the whole limit before it is counted. */
 function inflate(bytes: Uint8Array): Promise<Buffer> {
-  const turn = lastInflation.then(() => promisify(gunzip)(bytes, { maxOutputLength: MAX_BYTES, chunkSize: 2 ** 18 }));
+  const turn = lastInflation.then(() =>
+    promisify(gunzip)(bytes, { maxOutputLength: MAX_BYTES, chunkSize: 2 ** 18 }),
+  );
   lastInflation = Promise.allSettled([turn]).then(() => undefined);
   return turn;
 }

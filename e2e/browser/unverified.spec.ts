@@ -32,6 +32,8 @@ test("a partial effect is investigated through to its undo", async ({ page, shop
     date: "2027-03-09",
     cabin: "business",
   });
+  await page.goto("/unverified");
+  await expect(button(page, "Undo")).toBeVisible();
   await page.goto(`/actions/${action.id}`);
   await expect(summary(page)).toContainText("Effect differs");
   await expect(page.getByRole("group", { name: "What it changes" })).toContainText('"2027-03-02"');
@@ -63,6 +65,8 @@ test("a group is resolved with one comment, beyond the rows in view", async ({ p
   await expect(page.getByRole("region", { name: "Replies against evidence" })).toContainText(
     "8 of 8",
   );
+  await expect(button(page, "Resolve all")).toBeVisible();
+  await expect(button(page, "Undo all")).toBeHidden();
 
   await page.getByRole("checkbox").first().check();
   await button(page, "Recheck 1").click();

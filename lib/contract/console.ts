@@ -28,6 +28,8 @@ export interface ActionGroup {
   state: State;
   reason: Reason;
   count: number;
+  /** Whether the active policy gives the tool an `undo`. */
+  undoable: boolean;
 }
 
 /** GET /agreement answers `{items}`: the last 30 days, the most disagreement first. */

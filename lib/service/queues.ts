@@ -81,12 +81,16 @@ async function lastDay({ store }: Services): Promise<Overview["hours"]> {
   return hours;
 }
 
-export async function groupsIn({ store }: Services, queue: WorkQueue): Promise<ActionGroup[]> {
+export async function groupsIn(
+  { store, standings }: Services,
+  queue: WorkQueue,
+): Promise<ActionGroup[]> {
+  const policy = await standings.activePolicy(store.db);
   return (await readTotals(store.db))
     .flatMap(({ tool, metric, count }) => {
       const { state, reason } = stateOfMetric(metric) ?? {};
       return state && reason && STATES[state].queue === queue
-        ? [{ tool, state, reason, count }]
+        ? [{ tool, state, reason, count, undoable: Boolean(policy.tool(tool)?.undo) }]
         : [];
     })
     .sort((a, b) => b.count - a.count || a.tool.localeCompare(b.tool));

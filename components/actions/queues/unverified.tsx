@@ -69,9 +69,12 @@ function UnverifiedGroup({
   const { group } = props;
   const selection = useSelection();
   const mayDecide = hasRole(usePerson().role, "reviewer");
-  const moves: PlainMove[] = NOTHING_TO_READ.includes(group.reason)
-    ? ["resolve", "undo"]
-    : ["recheck", "resolve", "undo"];
+  const offered = {
+    recheck: !NOTHING_TO_READ.includes(group.reason),
+    resolve: true,
+    undo: group.undoable,
+  };
+  const moves = (["recheck", "resolve", "undo"] as const).filter((move) => offered[move]);
   const buttons = (
     <div className="flex gap-1.5">
       {moves.map((move) => (

@@ -40,7 +40,7 @@ const hasPrlimit = spawnSync("prlimit", ["--version"]).status === 0;
 
 it.skipIf(!hasPrlimit)("a SQLite store that cannot grow gives 503, and recovers", async () => {
   const url = newSqliteStore();
-  const gate = await startGateProcess(url, POLICY);
+  const gate = await startGateProcess(url, POLICY, { env: { COUNTERSIGN_LOG_LEVEL: "error" } });
   onTestFinished(gate.close);
   const limitFiles = (size: string) => () =>
     execFileSync("prlimit", [`--pid=${gate.server.child.pid}`, `--fsize=${size}:`]);

@@ -22,7 +22,8 @@ const LATEST_LANDING_MS = 8 * WITHIN_MS;
 
 export type Destination = Awaited<ReturnType<typeof startDestination>>;
 
-export async function startDestination(dice: Dice) {
+export async function startDestination(dice: Dice, oftenLate: boolean) {
+  const conduct = oftenLate ? { ...CONDUCT, booksLate: CONDUCT.books } : CONDUCT;
   const deliveries: Delivery[] = [];
   const effects: Effect[] = [];
   const booked = new Map<string, Effect>();
@@ -48,7 +49,7 @@ export async function startDestination(dice: Dice) {
     const name = `${delivery.key} ${delivery.attempt}`;
     const answer = (status: number) => response.writeHead(status).end();
     deliveries.push(delivery);
-    switch (dice.pick(`conduct ${name}`, CONDUCT)) {
+    switch (dice.pick(`conduct ${name}`, conduct)) {
       case "books":
         return answer(book(delivery) ? 200 : 503);
       case "booksWrongAmount":

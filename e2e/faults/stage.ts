@@ -58,7 +58,8 @@ export async function setStage(
   const databaseUrl = cluster?.url ?? `file:${join(folder, "store.db")}`;
 
   const ports = await Promise.all(Array.from({ length: SERVERS[store] }, freePort));
-  const destination = await startDestination(dice);
+  // Only a late booking shows that safeguard's absence, and a short campaign has too few to be sure.
+  const destination = await startDestination(dice, without === "doubt");
   defer(destination.close);
   const balancer = await startBalancer(dice, ports);
   defer(balancer.close);

@@ -7,6 +7,9 @@ interface Refund {
 declare const billing: {
   refund(args: Refund, options: { idempotencyKey: string; signal?: AbortSignal }): Promise<object>;
 };
+declare const secret: string;
+declare const rawBody: string;
+declare const request: { headers: Record<string, string> };
 declare const runs: { save(state: string): Promise<void>; load(): Promise<string> };
 
 declare const gate: import("countersign/sdk").Countersign;

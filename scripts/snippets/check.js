@@ -55,7 +55,9 @@ const compilerOptions = {
 const include = ["*.ts", "../../scripts/snippets/ambient.d.ts"];
 writeFileSync(`${FOLDER}/tsconfig.json`, JSON.stringify({ compilerOptions, include }));
 run("npx", "tsc", "--project", FOLDER);
-run("mypy", "--strict", ...having("py").map(({ path }) => path));
+// The Python Agents SDK is not installed, so calls to it go unchecked.
+writeFileSync(`${FOLDER}/mypy.ini`, "[mypy]\n[mypy-agents.*]\nignore_missing_imports = True\n");
+run("mypy", "--strict", `--config-file=${FOLDER}/mypy.ini`, ...having("py").map(({ path }) => path));
 
 for (const { path } of having("sh")) run("bash", "-n", path);
 for (const { path, code } of having("yaml")) {

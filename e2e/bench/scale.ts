@@ -31,11 +31,8 @@ type Queries = Record<string, () => Promise<unknown>>;
 async function fill(gate: GateProcess, destination: Destination, size: number): Promise<Queries> {
   const { store } = gate.context;
   const reviewer = caller(gate.url, gate.admin.headers);
-  await makeSamples({
-    agent: caller(gate.url, (await gate.agent()).headers),
-    reviewer,
-    destination,
-  });
+  const agent = caller(gate.url, (await gate.agent()).headers);
+  await makeSamples({ agent, reviewer, destination });
   const ms = await timed(() => fillWithCopies(store, size));
   console.log(`Stored ${figure(size)} actions in ${figure(ms / 1000)} s.`);
   assert.equal((await reviewer<Counts>("/api/console/counts")).total, size);
@@ -53,6 +50,9 @@ async function fill(gate: GateProcess, destination: Destination, size: number): 
     "One blocked group": list("actions?state=blocked&reason=rejected&tool=issue_refund"),
     "A page from the middle": list(`actions?cursor=${Math.round(size / 2)}`),
     "A tool and state that never meet": get("actions?state=verified&tool=get_order"),
+    "One tool's actions": list("actions?tool=issue_refund"),
+    "One agent's unverified actions": list("actions?state=unverified&agent=support"),
+    "A worker that finds nothing to do": () => agent("actions?state=ready&tool=issue_refund"),
     Counts: get("/api/console/counts"),
     Overview: get("/api/console/overview"),
     "Agreement over 30 days": list("/api/console/agreement"),

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { digestOf } from "../../lib/contract/digest";
 import { review } from "../support/gate";
 import { onBothStores } from "../support/stores";
-import { refundScene } from "./refunds";
+import { refundArgs, refundScene } from "./refunds";
 
 const ODD = "a\0b 😀 <script>alert(1)</script> \u202eevil ' \" \\ %_";
 
@@ -104,4 +104,19 @@ onBothStores("odd and bad input", (newStore) => {
     for (const query of ["limit=201", "cursor=x", "state=done"])
       expect((await scene.finance.get(`actions?${query}`)).status).toBe(400);
   });
+
+  it.each(["q=oslo", "tool=issue_refund", "agent=support", "q=oslo&state=ready,blocked"])(
+    "pages through %s newest first, across states",
+    async (query) => {
+      await policy();
+      const made = [];
+      for (let n = 0; n < 12; n++)
+        made.unshift((await propose({ ...refundArgs(n % 3 ? 15 : 9000), city: "Oslo" })).id);
+      const page = async (rest = "") =>
+        (await scene.finance.get(`actions?${query}&limit=6${rest}`)).body;
+      const first = await page();
+      const second = await page(`&cursor=${first.nextCursor}`);
+      expect([...first.items, ...second.items].map(({ id }) => id)).toEqual(made);
+    },
+  );
 });

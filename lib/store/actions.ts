@@ -1,21 +1,11 @@
 // Reading actions and their events.
 import type { Page } from "../contract/action";
-import { normalTraceId } from "../contract/names";
-import type { ActionQuery } from "../contract/requests";
-import { REASONS, type State } from "../contract/states";
+import type { State } from "../contract/states";
+import { newestMatching, type ActionFilter } from "./action-filter";
 import { ACTION_ROW, fromRow, type ActionRow, type StoredAction } from "./action-row";
 import type { EventRow } from "./event-chain";
 import { among, empty, join, sql, type Sql } from "./sql";
 import type { Store } from "./store";
-import { wordMatch } from "./words";
-
-interface ActionFilter extends Omit<ActionQuery, "cursor"> {
-  /** Only actions with a lower `seq`. */
-  before?: number;
-  observer?: string;
-  /** The `resourceKeyOf` an envelope. */
-  resource?: string;
-}
 
 const select = async (store: Store, rest: Sql): Promise<StoredAction[]> =>
   (await store.db.$queryRaw<ActionRow[]>`SELECT ${ACTION_ROW} FROM ${rest}`).map(fromRow);
@@ -62,42 +52,13 @@ export const findTwins = (
 
 /** Newest first. The cursor is the last `seq`. */
 export async function listActions(store: Store, filter: ActionFilter): Promise<Page<StoredAction>> {
-  // A query for each state reads each in index order; one for them all would sort every match.
-  const { reason, limit } = filter;
-  const states = filter.state?.filter((state) => !reason || REASONS[reason].state === state);
-  const lists = await Promise.all(
-    [...new Set(states ?? [null])].map((state) => listInState(store, filter, state)),
-  );
-  const found = lists.flat().sort((a, b) => b.seq - a.seq);
+  const { limit } = filter;
+  const seqs = await newestMatching(store, { ...filter, limit: limit + 1 });
+  const found = seqs
+    ? await select(store, sql`"Action" WHERE "seq" IN (${seqs}) ORDER BY "seq" DESC`)
+    : [];
   const items = found.slice(0, limit);
   return { items, nextCursor: found.length > limit ? String(items.at(-1)?.seq) : null };
-}
-
-function listInState(
-  store: Store,
-  filter: ActionFilter,
-  state: State | null,
-): Promise<StoredAction[]> {
-  const { q, reason, agent, tool, traceId, observer, resource, before, limit } = filter;
-  const words = q ? wordMatch(store.dialect, q) : null;
-  if (q?.trim() && !words) return Promise.resolve([]);
-  const seq = words?.seq ?? sql`"seq"`;
-  const conditions = [
-    words?.where,
-    // A reason belongs to one state, and has the more selective index.
-    reason ? sql`"reason" = ${reason}` : state && sql`"state" = ${state}`,
-    agent && sql`"agent" = ${agent}`,
-    tool && sql`"tool" = ${tool}`,
-    traceId && sql`"traceId" = ${normalTraceId(traceId)}`,
-    observer && sql`"observer" = ${observer}`,
-    resource && sql`"resource" = ${resource}`,
-    before !== undefined && sql`${seq} < CAST(${before} AS INTEGER)`,
-  ].filter((condition) => typeof condition === "object" && condition !== null);
-  const where = conditions.length > 0 ? sql`WHERE ${join(conditions, " AND ")}` : empty;
-  return select(
-    store,
-    sql`${words?.from ?? sql`"Action"`} ${where} ORDER BY ${seq} DESC LIMIT ${limit + 1}`,
-  );
 }
 
 export interface DeadlineCursor {

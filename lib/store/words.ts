@@ -1,11 +1,12 @@
 // Search by the starts of words. Both stores are given the same words, so they find the same actions.
 import type { Json } from "../contract/json";
 import type { Action } from "../gate/action";
-import type { Dialect } from "./location";
 import { sql, type Sql } from "./sql";
+import type { Store } from "./store";
 
 const MAX_WORDS = 200;
 const MAX_WORD_LENGTH = 40;
+const COMMON = { matches: 10, amongNewest: 1000 };
 
 function collect(words: Set<string>, value: Json): Set<string> {
   if (typeof value === "object") {
@@ -28,23 +29,35 @@ export function wordsOf({ id, key, title, run, envelope }: Action): string {
   return [...collect(new Set(), texts)].join(" ");
 }
 
-/** Joins `"Action" a` to the words that match, or is null if the query has none. Order by `seq`, which is the fast way. */
-export function wordMatch(
-  dialect: Dialect,
-  query: string,
-): { from: Sql; where: Sql; seq: Sql } | null {
+/** Joins `"Action" a` to the words that match. Order by `seq`, which is the fast way. */
+export interface WordMatch {
+  from: Sql;
+  where: Sql;
+  seq: Sql;
+}
+
+/** Null if the query has no words. */
+export async function wordMatch(store: Store, query: string): Promise<WordMatch | null> {
   const words = [...collect(new Set(), query)];
   if (words.length === 0) return null;
-  if (dialect === "sqlite") {
-    return {
-      from: sql`(SELECT rowid AS "match" FROM "ActionWords"(${words.map((word) => `"${word}"*`).join(" ")})) w CROSS JOIN "Action" a`,
-      where: sql`a."seq" = w."match"`,
-      seq: sql`w."match"`,
-    };
-  }
-  return {
-    from: sql`(SELECT "seq" AS "match" FROM "ActionWords" WHERE "words" @@ ${words.map((word) => `'${word}':*`).join(" & ")}::tsquery) w, "Action" a`,
-    where: sql`a."seq" = w."match"`,
-    seq: sql`w."match"`,
-  };
+  const from =
+    store.dialect === "sqlite"
+      ? sql`(SELECT rowid AS "match" FROM "ActionWords"(${words.map((word) => `"${word}"*`).join(" ")})) w CROSS JOIN "Action" a`
+      : await postgresqlJoin(store, words);
+  return { from, where: sql`a."seq" = w."match"`, seq: sql`w."match"` };
+}
+
+/**
+ * PostgreSQL takes any prefix for common, and reads back from the newest action until a page is
+ * full: for a rare one, to the very first. `OFFSET 0` makes it plan each side alone, by its index.
+ */
+async function postgresqlJoin(store: Store, words: string[]): Promise<Sql> {
+  const matches = sql`"words" @@ ${words.map((word) => `'${word}':*`).join(" & ")}::tsquery`;
+  const recent = await store.db.$queryRaw<unknown[]>`
+    SELECT 1 FROM (SELECT "words" FROM "ActionWords" ORDER BY "seq" DESC LIMIT ${COMMON.amongNewest}) newest
+    WHERE ${matches} LIMIT ${COMMON.matches}`;
+  const found = sql`SELECT "seq" AS "match" FROM "ActionWords" WHERE ${matches}`;
+  return recent.length === COMMON.matches
+    ? sql`(${found}) w, "Action" a`
+    : sql`(${found} OFFSET 0) w, LATERAL (SELECT * FROM "Action" WHERE "seq" = w."match" OFFSET 0) a`;
 }

@@ -29,8 +29,8 @@ CREATE TABLE "Action" (
 -- A usual row is just over the default of 2 kB, and would be compressed again at every change.
 ) WITH (toast_tuple_target = 8160);
 CREATE INDEX "Action_state" ON "Action" ("state", "seq");
-CREATE INDEX "Action_tool" ON "Action" ("tool", "seq");
-CREATE INDEX "Action_agent" ON "Action" ("agent", "seq");
+CREATE INDEX "Action_tool" ON "Action" ("tool", "state", "seq", "agent");
+CREATE INDEX "Action_agent" ON "Action" ("agent", "state", "seq");
 CREATE INDEX "Action_reason" ON "Action" ("reason", "tool", "seq") WHERE "reason" IS NOT NULL;
 CREATE INDEX "Action_trace" ON "Action" ("traceId", "seq") WHERE "traceId" IS NOT NULL;
 CREATE INDEX "Action_task" ON "Action" ("taskId") WHERE "taskId" IS NOT NULL;

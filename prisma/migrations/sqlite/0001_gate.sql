@@ -28,8 +28,8 @@ CREATE TABLE "Action" (
   "data" TEXT NOT NULL
 );
 CREATE INDEX "Action_state" ON "Action" ("state", "seq");
-CREATE INDEX "Action_tool" ON "Action" ("tool", "seq");
-CREATE INDEX "Action_agent" ON "Action" ("agent", "seq");
+CREATE INDEX "Action_tool" ON "Action" ("tool", "state", "seq", "agent");
+CREATE INDEX "Action_agent" ON "Action" ("agent", "state", "seq");
 CREATE INDEX "Action_reason" ON "Action" ("reason", "tool", "seq") WHERE "reason" IS NOT NULL;
 CREATE INDEX "Action_trace" ON "Action" ("traceId", "seq") WHERE "traceId" IS NOT NULL;
 CREATE INDEX "Action_task" ON "Action" ("taskId") WHERE "taskId" IS NOT NULL;

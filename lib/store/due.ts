@@ -1,5 +1,6 @@
 // What background work asks of the actions table.
 import { ACTION_ROW, fromRow, type ActionRow, type StoredAction } from "./action-row";
+import { readControl } from "./control";
 import { among, skipLocked } from "./sql";
 import type { Store } from "./store";
 
@@ -18,9 +19,12 @@ export async function leaseDue(
 }
 
 /** The waiting actions that have not been admitted since policy, halts or people last changed. */
-export const listStale = (store: Store): Promise<{ id: string; tool: string }[]> =>
-  store.db.$queryRaw`
-    SELECT "id", "tool" FROM "Action" WHERE "epoch" < (SELECT "epoch" FROM "Control") ORDER BY "epoch"`;
+export async function listStale(store: Store): Promise<{ id: string; tool: string }[]> {
+  // Given a subquery in place of the value, PostgreSQL plans for a third of all actions.
+  const { epoch } = await readControl(store.db);
+  return store.db.$queryRaw`
+    SELECT "id", "tool" FROM "Action" WHERE "epoch" < ${epoch} ORDER BY "epoch"`;
+}
 
 export async function markAgentSeen(store: Store, ids: string[], now: number): Promise<void> {
   await store.db.$executeRaw`

@@ -57,7 +57,12 @@ writeFileSync(`${FOLDER}/tsconfig.json`, JSON.stringify({ compilerOptions, inclu
 run("npx", "tsc", "--project", FOLDER);
 // The Python Agents SDK is not installed, so calls to it go unchecked.
 writeFileSync(`${FOLDER}/mypy.ini`, "[mypy]\n[mypy-agents.*]\nignore_missing_imports = True\n");
-run("mypy", "--strict", `--config-file=${FOLDER}/mypy.ini`, ...having("py").map(({ path }) => path));
+run(
+  "mypy",
+  "--strict",
+  `--config-file=${FOLDER}/mypy.ini`,
+  ...having("py").map(({ path }) => path),
+);
 
 for (const { path } of having("sh")) run("bash", "-n", path);
 for (const { path, code } of having("yaml")) {

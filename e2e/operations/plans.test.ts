@@ -1,14 +1,7 @@
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it } from "vitest";
 import { newestMatching } from "../../lib/store/action-filter";
 import { sql } from "../../lib/store/sql";
-import { openStore } from "../../lib/store/store";
-import { newSqliteStore, onPostgres } from "../support/stores";
-
-async function open(url) {
-  const store = await openStore(url);
-  onTestFinished(() => store.close());
-  return store;
-}
+import { newSqliteStore, onPostgres, openForTest } from "../support/stores";
 
 async function planOf(store, filter) {
   const explain = store.dialect === "sqlite" ? sql`EXPLAIN QUERY PLAN` : sql`EXPLAIN`;
@@ -26,14 +19,14 @@ it.each([
   [{ observer: "mail" }, "observer=? AND state=?"],
   [{ agent: "support", traceId: "abc" }, "traceId=?"],
 ])("SQLite lists %j by %s", async (filter, key) => {
-  const plan = await planOf(await open(newSqliteStore()), filter);
+  const plan = await planOf(await openForTest(newSqliteStore()), filter);
   const reads = plan.filter((step) => /^(SCAN|SEARCH) Action/.test(step));
   expect(new Set(reads.map((step) => /\((.*)\)/.exec(step)?.[1]))).toEqual(new Set([key]));
 });
 
 onPostgres("search", (newStore) => {
   it("finds a rare word by the word index, without reading back through every action", async () => {
-    const store = await open(await newStore());
+    const store = await openForTest(await newStore());
     await store.db.$executeRaw`
       INSERT INTO "Action" ("id", "intent", "agent", "tool", "state", "fingerprint", "deadline",
         "createdAt", "since", "version", "head", "envelope", "data")

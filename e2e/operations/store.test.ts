@@ -4,10 +4,9 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { startServer } from "../../lib/http/server";
 import { packagePath } from "../../lib/store/package-path";
-import { openStore } from "../../lib/store/store";
 import { client } from "../support/client";
 import { startGateProcess } from "../support/gate";
-import { newSqliteStore, onBothStores, scratchFolder } from "../support/stores";
+import { newSqliteStore, onBothStores, openForTest, scratchFolder } from "../support/stores";
 import { cli, rawSql } from "./raw-store";
 import { completeNote, keepBusy, POLICY } from "./shop";
 
@@ -45,15 +44,9 @@ const COLUMNS = {
 };
 
 onBothStores("the store", (newStore) => {
-  async function open() {
-    const url = await newStore();
-    const store = await openStore(url);
-    onTestFinished(store.close);
-    return { url, store };
-  }
-
   it("has the tables and columns of the Prisma models, and no others", async () => {
-    const { url, store } = await open();
+    const url = await newStore();
+    const store = await openForTest(url);
     const columns = (await rawSql(url, COLUMNS[store.dialect]))
       .filter(({ name }) => !UNMODELLED.test(String(name)))
       .map(({ name, type, optional }) => [name, { type, optional: Boolean(optional) }]);
@@ -61,7 +54,7 @@ onBothStores("the store", (newStore) => {
   });
 
   it("keeps a query out of another caller's transaction", async () => {
-    const { store } = await open();
+    const store = await openForTest(await newStore());
     let outside;
     const failing = store.transaction(async (tx) => {
       await tx.group.create({ data: { name: "rolled back" } });
@@ -80,8 +73,7 @@ onBothStores("the store", (newStore) => {
 
 describe("SQLite", () => {
   it("waits for the disk at every commit", async () => {
-    const store = await openStore(newSqliteStore());
-    onTestFinished(store.close);
+    const store = await openForTest(newSqliteStore());
     expect(await store.db.$queryRaw`PRAGMA synchronous`).toEqual([{ synchronous: 2n }]);
   });
 

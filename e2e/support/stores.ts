@@ -1,12 +1,20 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { describe, inject } from "vitest";
+import { describe, inject, onTestFinished } from "vitest";
+import { openStore, type Store } from "../../lib/store/store";
 import { createDatabase } from "./postgres";
 
 /** An empty folder that is removed when the tests end. */
 export const scratchFolder = (): string => mkdtempSync(join(inject("scratch"), "t-"));
 
 export const newSqliteStore = (): string => `file:${join(scratchFolder(), "countersign.db")}`;
+
+/** The store is closed when the current test ends. */
+export async function openForTest(url: string): Promise<Store> {
+  const store = await openStore(url);
+  onTestFinished(() => store.close());
+  return store;
+}
 
 type Suite = (newStore: () => Promise<string>) => void;
 

@@ -170,6 +170,8 @@ export interface Grant {
   subject: string;
   /** Names the target that the action has to itself until it is judged. */
   turn: string | null;
+  /** Another action that was granted on the subject between two of this action's attempts. */
+  overtakenBy?: string;
   source: EvidenceSource | null;
   observer: string | null;
   within: number;

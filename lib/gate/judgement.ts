@@ -20,7 +20,7 @@ import { readingGateway } from "./gateways";
 import { whyNoRows } from "./rows";
 import { attemptedCallOf, pinnedVerify } from "./scope";
 import { at, type Step } from "./step";
-import { subjectOf } from "./subjects";
+import { overtakerOf } from "./subjects";
 
 const MAY_HAVE_LANDED: Attempt["outcome"][] = ["succeeded", "ambiguous", "lost"];
 
@@ -103,14 +103,10 @@ function lastSeen(action: Action): Unproven {
 
 /** Evidence that does not name the action cannot say whose effect it shows once another has been granted. */
 export function isUnprovable(step: Step): boolean {
-  const { action, facts, inputs } = step;
-  const { n, unprovable, subject } = attemptsOf(action).latest;
+  const { action, facts } = step;
+  const { n, unprovable } = attemptsOf(action).latest;
   if (unprovable !== null) return true;
-  const verify = pinnedVerify(action, facts);
-  if (!isWrite(action.envelope.impact) || verify?.usesActionId) return false;
-  // The two differ only for an attempt that was granted when each tool had subjects of its own.
-  const subjects = [...new Set([subject, subjectOf(step, verify)])];
-  const later = inputs.lookUp({ fact: "supersededBy", subjects, id: action.id });
+  const later = overtakerOf(step, pinnedVerify(action, facts));
   if (later === null) return false;
   const cause = `${later} has since been granted on the same resource, and the evidence cannot tell their effects apart`;
   step.emit({ type: "blinded", attempt: n, cause });

@@ -99,6 +99,42 @@ describe("evidence that does not name its action", () => {
       .then({ at: "unverified/evidence_stale" }));
 });
 
+describe("an action that goes again", () => {
+  const [BLIND, NAMING] = [BY_ORDER, BY_ID].map((http) => ({ ...FREE, verify: { http } }));
+  const didNothing = [report("failed", { retryable: true }), showsNothing()];
+  const another = (order) => [refund(order, 2), report("succeeded"), showsNothing(), on("act_1")];
+  const OVERTAKEN = { at: "unverified/evidence_stale", detail: /act_2 has since been granted/ };
+  const VERIFIED = { at: "verified" };
+
+  it.each([
+    ["is not verified by another's write in between", BLIND, another("A"), OVERTAKEN],
+    ["is verified if nothing came between", BLIND, [], VERIFIED],
+    ["is verified if that write was elsewhere", BLIND, another("B"), VERIFIED],
+    ["is verified by evidence that names it", NAMING, another("A"), VERIFIED],
+    ["is verified if it read its target afresh", { ...BLIND, ...TARGET }, another("A"), VERIFIED],
+  ])("%s", (_, terms, between, expected) =>
+    given(terms, refund("A", 1), didNothing, between, claim("d"))
+      .when(report("succeeded"), readBack(200, { amount: 1 }))
+      .then({ granted: 2, ...expected }),
+  );
+
+  it("is overtaken in a pause, after which its target is not read again", () =>
+    given({ ...BLIND, ...TARGET }, refund("A", 1), report("paused"), another("A"), claim("d"))
+      .when(report("succeeded"), readBack(200, { amount: 1 }))
+      .then({ granted: 2, ...OVERTAKEN }));
+
+  it("stays overtaken, though the latest grant is then its own", () =>
+    given(
+      { ...BLIND, limits: { idempotent: true } },
+      refund("A", 1),
+      didNothing,
+      another("A"),
+      claim("d"),
+    )
+      .when(report("failed", { retryable: true }), claim("e"), report("succeeded"), readBack(200))
+      .then({ granted: 3, ...OVERTAKEN }));
+});
+
 describe("writes on one target", () => {
   it.each([
     ["runs", TARGET, []],

@@ -3,7 +3,7 @@ import { isWrite } from "../contract/impact";
 import { isWaiting } from "../contract/states";
 import type { Verify } from "../policy/policy";
 import { readOf } from "../policy/sources";
-import { effectOf, type Action, isPaused } from "./action";
+import { effectOf, type Action, isPaused, latestAttempt } from "./action";
 import type { ActionEvent } from "./events";
 import { attemptedCallOf, targetAnswerOf } from "./scope";
 import type { Step } from "./step";
@@ -17,6 +17,19 @@ export function subjectOf({ action, now, inputs }: Step, verify: Verify | null):
   if (table) return inputs.digestOf({ url: table });
   const url = read && !read.needsResult ? read.url(attemptedCallOf(action, now)) : null;
   return inputs.digestOf(url?.ok ? { url: url.value } : [tool, args]);
+}
+
+/**
+ * Another action that has been granted on the subject since this one first was, unless the evidence names
+ * this one. Only a subject's latest grant is stored, so each grant passes the answer on.
+ */
+export function overtakerOf(step: Step, verify: Verify | null): string | null {
+  const { action, inputs } = step;
+  const latest = latestAttempt(action);
+  if (!latest || !isWrite(action.envelope.impact) || verify?.usesActionId) return null;
+  // The two differ after a change of policy, or for a grant from when each tool had subjects of its own.
+  const subjects = [...new Set([latest.subject, subjectOf(step, verify)])];
+  return latest.overtakenBy ?? inputs.lookUp({ fact: "supersededBy", subjects, id: action.id });
 }
 
 /** Writes that are judged on the same target take turns, since each may change what the next is judged on. */

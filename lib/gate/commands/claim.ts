@@ -2,13 +2,13 @@ import { digestOf } from "../../contract/digest";
 import { refuse, type Refusal } from "../../contract/problem";
 import type { Claim } from "../../contract/requests";
 import { DEFAULT_LIMITS } from "../../policy/defaults";
-import type { Action, Grant } from "../action";
+import { effectOf, type Action, type Grant } from "../action";
 import { admit } from "../admission";
 import { budgetDraw } from "../controls/limits";
 import { sourceOf, type Assessment } from "../controls/policy";
 import { agentActor } from "../events";
 import type { Step } from "../step";
-import { subjectOf, turnOf } from "../subjects";
+import { overtakerOf, subjectOf, turnOf } from "../subjects";
 import { catchUp } from "../timers";
 
 export function claim(
@@ -49,6 +49,11 @@ export function grantIfReady(
   if (policyVersion === null) throw new Error("A call was permitted with no policy in force.");
 
   const verify = entry?.verify === "none" ? null : (entry?.verify ?? null);
+  // Having waited for no turn, it must not take the place of an action that holds one.
+  const turn = observed ? null : turnOf(step);
+  // Unless it is in doubt, one with a turn has just read whatever the others left.
+  const startsAfresh = turn !== null && effectOf(step.action) === "none";
+  const overtakenBy = verify && !startsAfresh ? overtakerOf(step, verify) : null;
   const grant: Grant = {
     n: attempts.length + 1,
     claimId,
@@ -58,8 +63,8 @@ export function grantIfReady(
     policyVersion,
     case: step.action.case,
     subject: subjectOf(step, verify),
-    // Having waited for no turn, it must not take the place of an action that holds one.
-    turn: observed ? null : turnOf(step),
+    turn,
+    ...(overtakenBy && { overtakenBy }),
     source: sourceOf(entry),
     observer: verify?.source.kind === "observer" ? verify.source.name : null,
     within: verify?.within ?? 0,

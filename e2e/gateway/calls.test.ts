@@ -1,6 +1,7 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { removeExpired } from "../../lib/server/retention/retention";
 import { textOf } from "../sdk/drivers/mcp";
 import { newOrder } from "../sdk/shop";
 import { startGate } from "../support/gate";
@@ -48,6 +49,16 @@ describe("a server of 2025", () => {
       const heard = await Promise.all([...clients, ...clients].map((it) => it.callTool(call)));
       expect(heard.map(textOf)).toContain("REFUNDED 120");
       expect(shop.effects(order)).toBe(1);
+    });
+
+    it("says once that retention has removed a call's action, and then takes the call anew", async () => {
+      const { client, call, order } = await pendingCall();
+      const { id } = await shop.actionOf(order.order_id);
+      await shop.reviewer.post(`actions/${id}/cancel`, {});
+      while (await removeExpired(shop.server.services, Date.now() + 2 * 86_400_000));
+      expect(textOf(await client.callTool(call))).toMatch(/its record is gone.*Do not repeat it/);
+      expect(textOf(await client.callTool(call))).toMatch(/waiting for a person's approval/);
+      expect(shop.effects(order)).toBe(0);
     });
   });
 

@@ -11,7 +11,10 @@ export const SHOP_2026 = program("../sdk/programs/mcp-server-2026.js");
 /** A tool keeps its entry under the prefix `b_` too, and `limited` has two tools. */
 const policy = (destination) =>
   policyFor(destination)
-    .replace("agents:", "agents:\n  limited: { tools: [note, b_get_order] }")
+    .replace(
+      "agents:",
+      "retention: { actions: 1d }\nagents:\n  limited: { tools: [note, b_get_order] }",
+    )
     .concat("  b_note: { impact: reversible, verify: none }\n  b_get_order: { impact: read }\n");
 
 export function useGateway(serversOf, options = {}) {

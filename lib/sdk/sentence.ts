@@ -63,6 +63,8 @@ const SHOWN_FAILED: Sentence = [
 
 export const UNREPORTED = `This was attempted, but its effect could not be confirmed. ${IN_DOUBT}`;
 
+export const RECORD_GONE = `The same call was made earlier. Its action has ended and its record is gone, so whether it was done is not known. ${IN_DOUBT}`;
+
 export const PAUSED =
   "This is not finished: it paused partway, and is waiting for a person. Say that it is pending, and do not try another way to do it.";
 

@@ -3,12 +3,12 @@ import type { ActionView } from "../../contract/action";
 import type { JsonObject } from "../../contract/json";
 import { isOpen } from "../../contract/states";
 import type { ActionsApi } from "../actions-api";
-import { messageOf, NothingHappened, runsAnyway } from "../errors";
+import { isGateError, messageOf, NothingHappened, runsAnyway } from "../errors";
 import { guardedCall, type CallOptions, type UnreachableOption } from "../guard";
 import { isDone, resultOf } from "../guard-result";
 import type { Reader } from "../read-back";
 import { fingerprintOf, messageForRepeater, SHORTEST_WAIT } from "../repeated-call";
-import { notRun, UNREPORTED } from "../sentence";
+import { notRun, RECORD_GONE, UNREPORTED } from "../sentence";
 import { withTimeout } from "../time";
 import { isUnenforced, runUngated, type MaybeGatedContext } from "../unenforced";
 import { CallKeys } from "./call-keys";
@@ -175,6 +175,10 @@ export class ToolCalls {
       if (isDone(told.state) && told.result) call.done = told.action;
       return replyOf(told);
     } catch (error) {
+      if (key && isGateError(error, "key_conflict", "not_found")) {
+        if (!hurried.signal.aborted) this.#keys.forget(fingerprint, key);
+        return refusal(RECORD_GONE);
+      }
       // Once there is a key, the guard has made this choice.
       if (key || !runsAnyway(error, whenUnreachable)) return refusal(notRun(messageOf(error)));
       const told = await runUngated(tool, { key: randomUUID(), tool: name, args }, error);

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { collectRecord } from "./collect";
 import { dice as seeded, type Dice } from "./dice";
 import { faultsOn } from "./faults";
-import { setStage, type Setting, type Stage } from "./stage";
+import { setStage, unfinishedOn, type Setting, type Stage } from "./stage";
 import { gatewayTaskOf, taskOf } from "./tasks";
 
 const MAX_UNFINISHED = 200;
@@ -19,15 +19,15 @@ export interface Plan extends Setting {
 
 export type Campaign = Awaited<ReturnType<typeof runCampaign>>;
 
-async function untilUnfinished(most: number, { agents, gateways }: Stage, signal: AbortSignal) {
+/** False if they stall first. */
+async function untilUnfinished(most: number, stage: Stage, signal: AbortSignal) {
   const giveUpAt = Date.now() + STALLED_AFTER_MS;
-  const unfinished = () =>
-    [...agents, gateways].flatMap((agent) => [...(agent?.unfinished.keys() ?? [])]);
-  while (unfinished().length > most) {
-    if (Date.now() > giveUpAt) throw new Error(`These never finished: ${unfinished().join(", ")}`);
+  while (unfinishedOn(stage).length > most) {
+    if (Date.now() > giveUpAt) return false;
     signal.throwIfAborted();
     await sleep(20);
   }
+  return true;
 }
 
 async function play(plan: Plan, stage: Stage, dice: Dice, abort: AbortController) {
@@ -36,7 +36,7 @@ async function play(plan: Plan, stage: Stage, dice: Dice, abort: AbortController
   try {
     for (let n = 0; n < plan.actions; n++) {
       abort.signal.throwIfAborted();
-      await untilUnfinished(MAX_UNFINISHED, stage, abort.signal);
+      if (!(await untilUnfinished(MAX_UNFINISHED, stage, abort.signal))) return faults.done;
       const task = taskOf(dice, n, plan.without);
       for (let copy = 0; copy < task.copies; copy++)
         stage.agents[(n + copy) % stage.agents.length]?.give(task);
@@ -54,7 +54,7 @@ async function play(plan: Plan, stage: Stage, dice: Dice, abort: AbortController
   return faults.done;
 }
 
-/** It throws if a process crashes by itself or the agents stop making progress. */
+/** It throws if a process crashes by itself. */
 export async function runCampaign(plan: Plan, abort = new AbortController()) {
   const dice = seeded(plan.seed);
   const deferred: (() => unknown)[] = [];

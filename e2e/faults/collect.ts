@@ -6,7 +6,7 @@ import { eventOf, type EventRow } from "../../lib/server/actions/records/event-c
 import { openStore, type Store } from "../../lib/server/db/store";
 import { everyRow } from "./archive";
 import type { CampaignRecord, Stored } from "./record";
-import type { Stage } from "./stage";
+import { unfinishedOn, type Stage } from "./stage";
 import { EDITIONS, policySource } from "./terms";
 
 const PATIENCE_MS = 60_000;
@@ -31,7 +31,11 @@ async function readStored(url: string): Promise<Stored[]> {
 }
 
 export async function collectRecord(stage: Stage): Promise<CampaignRecord> {
-  const { destination, balancer, reviewers, agents, servers } = stage;
+  const { destination, balancer, reviewers, agents, gateways, servers } = stage;
+  const unfinished = unfinishedOn(stage).map((key) => ({
+    key,
+    heard: gateways?.lastHeard.get(key),
+  }));
   await reviewers.stop();
   await Promise.all([destination.landed(), balancer.repeated()]);
   const store = await openStore(stage.databaseUrl);
@@ -52,6 +56,7 @@ export async function collectRecord(stage: Stage): Promise<CampaignRecord> {
       acknowledgements: balancer.acknowledgements,
       decisions: reviewers.decisions,
       told: agents.flatMap(({ told }) => told),
+      unfinished,
       stored: await readStored(stage.databaseUrl),
       policies,
       clockSteps: stage.clock.steps,

@@ -56,10 +56,11 @@ export async function startGateways({ folder, gate, destination, keys, crashed }
     return new Victim(() => new Process(args, { env }), listening, crashed);
   });
   const unfinished = new Map<string, Task>();
+  const lastHeard = new Map<string, string>();
   const calls: string[] = [];
   let closed = false;
 
-  async function callAt(port: number, { tool, args }: Task): Promise<string> {
+  async function callAt(port: number, { key, tool, args }: Task): Promise<string> {
     const client = new Client(
       { name: "campaign", version: "1" },
       { versionNegotiation: { mode: { pin: "2026-07-28" } } },
@@ -72,9 +73,11 @@ export async function startGateways({ folder, gate, destination, keys, crashed }
       outcome = "cut off";
       const { content } = await client.callTool({ name: tool, arguments: args });
       const heard = JSON.stringify(content);
+      lastHeard.set(key, heard);
       if (heard.includes("This call ran nothing")) return "not made";
       return heard.includes("picks up this action") ? "told to wait" : "answered";
-    } catch {
+    } catch (error) {
+      lastHeard.set(key, String(error));
       return outcome;
     } finally {
       await client.close();
@@ -89,11 +92,13 @@ export async function startGateways({ folder, gate, destination, keys, crashed }
       await sleep(REPEAT_AFTER_MS);
     }
     unfinished.delete(task.key);
+    lastHeard.delete(task.key);
   }
 
   return {
     processes,
     unfinished,
+    lastHeard,
     calls,
     close(): void {
       closed = true;

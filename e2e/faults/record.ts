@@ -57,6 +57,8 @@ export interface CampaignRecord {
   acknowledgements: Acknowledgement[];
   decisions: Decision[];
   told: Told[];
+  /** Tasks that stalled, with what a gateway last said of each. */
+  unfinished: { key: string; heard?: string }[];
   stored: Stored[];
   /** The real times at which the servers' clock stepped back. */
   clockSteps: number[];

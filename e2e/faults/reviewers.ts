@@ -45,13 +45,12 @@ export function startReviewers(dice: Dice, reviewers: Reviewer[], destination: D
     if (oldest) await api.delete(`allowances/${oldest.id}`, {});
   }
 
-  function resolve({ email: by, api }: Reviewer, { id, key, attempts, envelope }: ActionView) {
+  function resolve({ email: by, api }: Reviewer, { id, key, attempts }: ActionView) {
     const choice = dice.pick(`resolution ${key} ${attempts}`, RESOLUTIONS);
     if (choice === "ignore") return;
     const happened = destination.voidAndLook(id, attempts);
     const reason = happened ? "happened" : "did_not_happen";
-    // Retried after its relabel, a label would find its promise already kept, which no read can tell.
-    const retry = !happened && choice === "retry" && envelope.tool !== "label";
+    const retry = !happened && choice === "retry";
     decisions.push({ kind: "resolve", id, by, reason });
     return api.post(`actions/${id}/resolution`, { attempts, reason, retry, comment: "I looked." });
   }

@@ -31,6 +31,10 @@ export interface Setting {
 export type Stage = Awaited<ReturnType<typeof setStage>>;
 type Defer = (undo: () => unknown) => void;
 
+/** The keys of the tasks that have been given out and not finished. */
+export const unfinishedOn = ({ agents, gateways }: Stage): string[] =>
+  [...agents, gateways].flatMap((agent) => [...(agent?.unfinished.keys() ?? [])]);
+
 /** Makes the people and keys through a server of its own, which is gone before the campaign begins. */
 async function enrol(databaseUrl: string, policy: string, publicUrl: string) {
   const gate = await startGate(databaseUrl, policy);

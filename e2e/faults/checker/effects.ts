@@ -1,7 +1,6 @@
 // The destination's ledger, held against what the gate granted and what it says happened.
 import { isDeepStrictEqual } from "node:util";
-import type { CampaignRecord } from "../record";
-import { grantsOf, only, realTimes, type Check, type History } from "./history";
+import { grantsOf, only, realTimes, type Check } from "./history";
 
 export const repeatedEffect: Check = function* (history) {
   const { effects, requests } = history;
@@ -28,24 +27,12 @@ export const effectWithoutGrant: Check = function* (history, record) {
   }
 };
 
-/** A label's evidence does not name it, so it cannot be told from what a write before its latest grant left. */
-function wasSoAlready(history: History, record: CampaignRecord): boolean {
-  const grant = grantsOf(history).at(-1);
-  if (grant?.envelope.tool !== "label") return false;
-  const { shelf, amount } = grant.envelope.args;
-  const [grantedAt = -Infinity] = realTimes(grant.at, record);
-  return record.effects.some(
-    (other) => other.args.shelf === shelf && other.amount === amount && other.sentAt < grantedAt,
-  );
-}
-
 export const falseVerified: Check = function* (history, record) {
   const { stored, told, acknowledgements, effects } = history;
   const answers = acknowledgements.map(({ action }) => action);
   if (![stored, ...told, ...answers].some((said) => said?.state === "verified")) return;
   const effect = effects.find(({ amount, args }) => amount === args.amount);
   const moved = only("moved", stored?.events).find(({ state }) => state === "verified");
-  if (!effect && wasSoAlready(history, record)) return;
   if (!effect) yield "it was called verified, but the ledger does not hold the promised effect";
   else if (["email", "relabel"].includes(effect.tool))
     yield "it was called verified, but its tool has no evidence";

@@ -22,11 +22,12 @@ export const KINDS = [
   "budget exceeded",
   "target overdrawn",
   "allowance overreached",
+  "never finished",
 ];
 
 export interface Violation {
   kind: string;
-  /** The action, or `policy`. */
+  /** The action, a task, or `policy`. */
   id: string;
   text: string;
   history?: History;
@@ -88,5 +89,11 @@ export function check(record: CampaignRecord): Violation[] {
       ...found,
     })),
     ...lost.map((found) => ({ kind: "acknowledged write lost", ...found })),
+    ...record.unfinished.map(({ key, heard = "nothing" }) => ({
+      kind: "never finished",
+      id: key,
+      text: `its caller last heard ${heard}`,
+      history: histories.find(({ stored }) => stored?.key === key),
+    })),
   ];
 }

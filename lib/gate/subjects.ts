@@ -23,7 +23,7 @@ export function subjectOf({ action, now, inputs }: Step, verify: Verify | null):
  * Another action that has been granted on the subject since this one first was, unless the evidence names
  * this one. Only a subject's latest grant is stored, so each grant passes the answer on.
  */
-export function overtakerOf(step: Step, verify: Verify | null): string | null {
+export function overtakerOf(step: Step, verify: Verify | null): string | null | undefined {
   const { action, inputs } = step;
   const latest = latestAttempt(action);
   if (!latest || !isWrite(action.envelope.impact) || verify?.usesActionId) return null;

@@ -80,6 +80,19 @@ onPostgres("a store in a schema", (newStore) => {
 });
 
 onPostgres("a connection", (newStore) => {
+  it("is closed under a hint without a fault, though a hint that is refused is one", async () => {
+    const heard = [];
+    const hear = (what) => void heard.push(what);
+    const hints = await openHints(locate(await newStore()), {
+      hint: () => {},
+      resumed: () => {},
+      fault: hear,
+    });
+    await expect(hints.send("x".repeat(8000))).rejects.toThrow("payload string too long");
+    await Promise.all([hints.send("last words").catch(hear), hints.close()]);
+    expect(heard).toEqual([]);
+  });
+
   it.skipIf(!pgBouncer && !process.env.CI)("passes PgBouncer in session mode", async () => {
     const direct = await newStore();
     const pooler = await startPgBouncer(direct);

@@ -52,7 +52,10 @@ export async function openHints(location: Location, listener: Listener): Promise
   await connect();
   return {
     async send(payload) {
-      await client?.query("SELECT pg_notify($1, $2)", [channel, payload]);
+      await client?.query("SELECT pg_notify($1, $2)", [channel, payload]).catch((error) => {
+        // Closing cuts off the hint under way.
+        if (!closed) throw error;
+      });
     },
     async close() {
       closed = true;

@@ -120,6 +120,7 @@ export default defineConfig(
       ],
     },
   },
+  { files: ["bin/*.js"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   {
     files: ["{app,components,lib}/**/*.{ts,tsx}"],
     ignores: TESTS,

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import "./node-version.js";
-import { createRequire } from "module";
+require("./node-version.js");
 
 // The hook starts twice for each of an agent's commands, so it has a build of its own.
-if (process.argv[2] === "hook") createRequire(import.meta.url)("../dist/hook.cjs");
+// This folder is CommonJS so that the hook does not wait for Node to start its loader of ES modules.
+if (process.argv[2] === "hook") require("../dist/hook.cjs");
 else import("../dist/cli.js");

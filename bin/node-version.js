@@ -1,4 +1,4 @@
-// Imported first, and written so that an old Node can parse it. The range is Prisma's.
+// Loaded first, and written so that an old Node can parse it. The range is Prisma's.
 const [major, minor] = process.versions.node.split(".").map(Number);
 if (!((major === 20 && minor >= 19) || (major === 22 && minor >= 12) || major >= 24)) {
   console.error(

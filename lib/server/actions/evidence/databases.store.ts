@@ -74,7 +74,7 @@ export class Databases {
       } as const;
       const running = promisify(execFile)(
         process.execPath,
-        [packagePath("bin", "select-sqlite.js")],
+        [packagePath("bin", "select-sqlite.mjs")],
         options,
       );
       running.child.stdin

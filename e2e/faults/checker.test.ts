@@ -26,6 +26,16 @@ it("reports an action that another's effect verified, with that other action", (
   ]);
 });
 
+it("gives the history with a violation that only several actions show", () => {
+  const twice = [stored("label", "blocked"), { ...stored("relabel", "blocked"), key: "label" }];
+  expect(check({ ...EMPTY, stored: twice })).toContainEqual(
+    expect.objectContaining({
+      kind: "repeated effect",
+      history: expect.objectContaining({ stored: twice[1] }),
+    }),
+  );
+});
+
 it("reports a task that stalled, with what its caller last heard", () =>
   expect(check({ ...EMPTY, unfinished: [{ key: "call-1", heard: "pending" }] })).toMatchObject([
     { kind: "never finished", id: "call-1", text: "its caller last heard pending" },

@@ -64,36 +64,28 @@ function neighboursOf(history: History, histories: History[]): History[] {
 
 export function check(record: CampaignRecord): Violation[] {
   const histories = historiesOf(record);
+  const as = (kind: string, found: Iterable<{ id: string; text: string }>) =>
+    [...found].map((one) => ({ kind, ...one }));
   const ofActions = histories.flatMap((history) =>
     Object.entries(CHECKS).flatMap(([kind, find]) =>
-      [...find(history, record)].map((text) => ({
-        kind,
-        id: history.id,
-        text,
-        history,
-        neighbours: neighboursOf(history, histories),
-      })),
+      [...find(history, record)].map((text) => ({ kind, id: history.id, text })),
     ),
   );
   const lost = [...lostPublishes(record)].map((text) => ({ id: "policy", text }));
+  const stalled = record.unfinished.map(({ key, heard = "nothing" }) => ({
+    id: key,
+    text: `its caller last heard ${heard}`,
+  }));
   return [
     ...ofActions,
-    ...[...splitIntents(record), ...repeatedCalls(record)].map((found) => ({
-      kind: "repeated effect",
-      ...found,
-    })),
-    ...[...overspending(histories)].map((found) => ({ kind: "budget exceeded", ...found })),
-    ...[...overdrawing(histories)].map((found) => ({ kind: "target overdrawn", ...found })),
-    ...[...coveredWrongly(histories, record)].map((found) => ({
-      kind: "allowance overreached",
-      ...found,
-    })),
-    ...lost.map((found) => ({ kind: "acknowledged write lost", ...found })),
-    ...record.unfinished.map(({ key, heard = "nothing" }) => ({
-      kind: "never finished",
-      id: key,
-      text: `its caller last heard ${heard}`,
-      history: histories.find(({ stored }) => stored?.key === key),
-    })),
-  ];
+    ...as("repeated effect", [...splitIntents(record), ...repeatedCalls(record)]),
+    ...as("budget exceeded", overspending(histories)),
+    ...as("target overdrawn", overdrawing(histories)),
+    ...as("allowance overreached", coveredWrongly(histories, record)),
+    ...as("acknowledged write lost", lost),
+    ...as("never finished", stalled),
+  ].map((found) => {
+    const history = histories.find(({ id, stored }) => [id, stored?.key].includes(found.id));
+    return { ...found, history, neighbours: history && neighboursOf(history, histories) };
+  });
 }

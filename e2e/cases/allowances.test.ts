@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { afterAll, beforeAll, beforeEach, expect, it } from "vitest";
+import pg from "pg";
+import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from "vitest";
 import { removeExpiredAllowances } from "../../lib/server/actions/allowances";
 import { AuditReport } from "../../lib/server/audit/report";
 import { auditStore } from "../../lib/server/audit/store-audit";
@@ -7,7 +8,7 @@ import { startServer } from "../../lib/server/http/server";
 import { collect } from "../support/collect";
 import { client } from "../support/client";
 import { startGate } from "../support/gate";
-import { onBothStores } from "../support/stores";
+import { onBothStores, onPostgres } from "../support/stores";
 import { steppingClock } from "./refunds";
 
 const policy = (title = "Run", note = "") => `version: 1 ${note}
@@ -204,5 +205,49 @@ onBothStores("allowances", (newStore) => {
     expect((await propose()).state).toBe("awaiting_approval");
     await removeExpiredAllowances(gate.services, clock.now());
     expect(await gate.services.store.db.allowance.count()).toBe(0);
+  });
+});
+
+onPostgres("an allowance that is being given", (newStore) => {
+  it("ends with a change that is published meanwhile, and a roll-back does not bring it back", async () => {
+    const connectionString = await newStore();
+    const gate = await startGate(connectionString, policy());
+    onTestFinished(gate.close);
+    const [agent, dev] = [
+      await gate.agent("coder"),
+      await gate.person("dev", "reviewer", ["devs"]),
+    ];
+    const propose = async (key) => {
+      const call = { key, tool: "run", args: { repository: "shop", key }, run: { traceId: "t" } };
+      return (await agent.post("actions", call)).body.action;
+    };
+    const { id, digest } = await propose("first");
+
+    // This holds the review up once it is decided, and before it is committed.
+    const holder = new pg.Client({ connectionString });
+    await holder.connect();
+    onTestFinished(() => holder.end());
+    await holder.query(`BEGIN; SELECT FROM "Action" FOR UPDATE`);
+    const { db } = gate.services.store;
+    const waiting = () =>
+      db.$queryRaw`
+        SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`;
+    const review = dev.post(`actions/${id}/reviews`, {
+      digest,
+      decision: "approve",
+      allowance: true,
+    });
+    await expect.poll(waiting).toHaveLength(1);
+    const changes = await db.changeRecord.count();
+    const publish = gate.publish(policy("Go"));
+    const committedOrWaiting = async () =>
+      (await db.changeRecord.count()) > changes || (await waiting()).length > 1;
+    await expect.poll(committedOrWaiting).toBe(true);
+    await holder.query("ROLLBACK");
+    expect((await review).status).toBe(200);
+    await publish;
+
+    await gate.publish(policy());
+    expect((await propose("second")).state).toBe("awaiting_approval");
   });
 });

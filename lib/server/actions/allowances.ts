@@ -19,6 +19,7 @@ import {
   listExpired,
   type StoredAllowance,
 } from "./records/allowances.store";
+import { lockAllowances } from "./records/locks.store";
 
 function viewOf({ allowance, callsLeft }: StoredAllowance): AllowanceView {
   const { personId: _personId, fingerprint: _fingerprint, entry: _entry, ...shown } = allowance;
@@ -65,6 +66,7 @@ export function revokeAllowance(
 
 /** Belongs in each change to policy or people, so that undoing the change brings no allowance back. */
 export async function endUnfoundedAllowances({ store }: Context, tx: Db): Promise<void> {
+  await lockAllowances(tx, store.dialect, "end");
   // What this transaction has written may yet be rolled back, so it must not reach the shared cache.
   const inForce = new InForceCache();
   const ended: Allowance[] = [];

@@ -76,7 +76,7 @@ export class Gate {
 
   /** An action that is out of sight is not found. */
   execute(sight: Sight, id: string, command: Command): Promise<Result> {
-    return this.untilAnswered({ ids: [id] }, this.workOn(sight, id, command));
+    return this.untilAnswered(needsOf(id, command), this.workOn(sight, id, command));
   }
 
   /** Like `execute`, but it hands back the question where that would wait for a destination. */
@@ -85,7 +85,7 @@ export class Gate {
     id: string,
     command: Command,
   ): Promise<Result | TargetQuestion> {
-    return this.commits.submit({ ids: [id] }, this.workOn(sight, id, command));
+    return this.commits.submit(needsOf(id, command), this.workOn(sight, id, command));
   }
 
   /** What a command would make of an action. Nothing is stored. */
@@ -170,6 +170,10 @@ export class Gate {
     }
     return refuse("unavailable", "The action's target kept changing while it was read. Try again.");
   }
+}
+
+function needsOf(id: string, command: Command): Partial<Needs> {
+  return { ids: [id], givesAllowance: command.type === "review" && command.review.allowance };
 }
 
 function proposeCommand(agent: string, proposal: Proposal, id: string): Propose {

@@ -67,7 +67,7 @@ export class GroupCommit {
   }
 
   private async commit(commands: Queued[]): Promise<void> {
-    const all = (kind: keyof Needs) => [
+    const all = (kind: Exclude<keyof Needs, "givesAllowance">) => [
       ...new Set(commands.flatMap(({ needs }) => needs[kind] ?? [])),
     ];
     const needs = {
@@ -75,6 +75,7 @@ export class GroupCommit {
       tools: all("tools"),
       intents: all("intents"),
       fingerprints: all("fingerprints"),
+      givesAllowance: commands.some(({ needs }) => needs.givesAllowance),
     };
     const answers: (() => void)[] = [];
     const unit = await this.context.store.prepared.transaction(async (tx) => {

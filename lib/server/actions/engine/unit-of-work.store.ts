@@ -27,7 +27,7 @@ import {
   saveLatestGrants,
   type LatestGrant,
 } from "../records/latest-grants.store";
-import { lockTargets, lockTools } from "../records/locks.store";
+import { lockAllowances, lockTargets, lockTools } from "../records/locks.store";
 import { findTwins, isTwinBy } from "../records/twins.store";
 import { actionWrites, type Pending } from "../records/writes.store";
 
@@ -37,6 +37,7 @@ export interface Needs {
   tools: string[];
   intents: string[];
   fingerprints: string[];
+  givesAllowance: boolean;
 }
 
 type Asked<F extends Question["fact"]> = Extract<Question, { fact: F }>;
@@ -70,6 +71,7 @@ export class UnitOfWork {
 
   static async open(tx: Transaction, context: Context, needs: Needs): Promise<UnitOfWork> {
     const unit = new UnitOfWork(tx, context);
+    if (needs.givesAllowance) await lockAllowances(tx, unit.dialect, "give");
     // The store starts the second only once the first has its locks.
     await Promise.all([lockTools(tx, unit.dialect, needs), unit.load(needs, context.clock.now())]);
     return unit;

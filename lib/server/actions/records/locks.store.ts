@@ -31,3 +31,16 @@ export async function lockTargets(tx: Raw, dialect: Dialect): Promise<void> {
   if (dialect === "postgresql")
     await tx.$executeRaw(sql`SELECT pg_advisory_xact_lock(hashtext('countersign'), 1)`);
 }
+
+/**
+ * A change to policy or people must see every allowance that was given under the old ones, so it
+ * waits for those who are giving one, and they for it. Both take this before any tool's lock.
+ */
+export async function lockAllowances(tx: Raw, dialect: Dialect, to: "give" | "end"): Promise<void> {
+  if (dialect === "sqlite") return;
+  await tx.$executeRaw(
+    to === "give"
+      ? sql`SELECT pg_advisory_xact_lock_shared(hashtext('countersign'), 2)`
+      : sql`SELECT pg_advisory_xact_lock(hashtext('countersign'), 2)`,
+  );
+}

@@ -1,4 +1,4 @@
-# Countersign on PostgreSQL. See docs/deploying.md.
+# Countersign on PostgreSQL. See docs/operations.md.
 services:
   countersign:
     build: .

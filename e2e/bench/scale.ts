@@ -5,7 +5,7 @@ import type { ActionView, Page } from "../../lib/contract/actions/action";
 import type { Counts } from "../../lib/contract/console/console";
 import type { Insights } from "../../lib/contract/console/insights";
 import { statesIn } from "../../lib/contract/actions/states";
-import { leaseDue, listStale } from "../../lib/server/actions/engine/due.store";
+import { leaseActions, listStale } from "../../lib/server/actions/engine/due.store";
 import { startDestination, type Destination } from "../support/destination";
 import { startGateProcess, type GateProcess } from "../support/gate";
 import { fillWithCopies, orderOfCopy } from "./support/copies";
@@ -100,7 +100,7 @@ async function fill(gate: GateProcess, destination: Destination, size: number): 
     "A condition on that week's refunds": list(
       `actions?tool=issue_refund&${week}&where=args.amount>40`,
     ),
-    "Sweeper: what is due": () => leaseDue(store, Date.now(), Date.now(), 100),
+    "Sweeper: what is due": () => leaseActions(store, { now: Date.now(), forMs: 0, limit: 100 }),
     "Sweeper: what needs admission again": () => listStale(store),
   };
 }
@@ -148,5 +148,5 @@ await withStores(async (newStore) => {
 const mix = Object.entries(MIX).map(([name, share]) => `${share}% ${name}`);
 console.log(`
 A hundred actions are made through the API and copied over a month: ${mix.join(", ")}.
-The copies have their own ids, words, facets and tallies, but no events, which none of these queries reads.
+The copies have their own ids, words, facets and tallies, but only their first event, since these queries read no other.
 Pages are fetched over HTTP from the built server. The sweeper's queries go straight to the store.`);

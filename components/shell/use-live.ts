@@ -2,7 +2,7 @@ import { useQueryClient } from "@tanstack/react-query";
 import { useCallback, useEffect, useState, useSyncExternalStore } from "react";
 import type { Path } from "@/components/api/calls";
 import { linesOf, request } from "@/components/api/request";
-import { HEARTBEAT_MS, type Change } from "@/lib/contract/console/stream";
+import { HEARTBEAT_MS, TOPICS, type Change } from "@/lib/contract/console/stream";
 import { createRefresher, isOutOfDate } from "./refresher";
 
 export type Connection = "connecting" | "live" | "down";
@@ -10,7 +10,6 @@ export type Connection = "connecting" | "live" | "down";
 const STREAM: Path<"get"> = "/api/v1/stream";
 const RECONNECT_MS = 1500;
 const LONGEST_SILENCE_MS = HEARTBEAT_MS + 5000;
-const TOPICS: Change["topic"][] = ["actions", "runs", "policy", "halts", "settings"];
 
 function onVisibilityChange(notify: () => void) {
   document.addEventListener("visibilitychange", notify);

@@ -18,7 +18,7 @@ export const JOBS: Record<string, Job<Services>> = {
   },
   "admission after a change": { everyMs: 250, round: ({ sweeper }) => sweeper.readmitAll() },
   "following nudges": { everyMs: 1000, round: ({ nudges }) => nudges.follow() },
-  "looking after waiting requests": { everyMs: 1000, round: ({ waits }) => void waits.lookAtAll() },
+  "looking after waiting requests": { everyMs: 1000, round: ({ waits }) => waits.lookAtAll() },
   "noting waiting agents": { everyMs: 5000, round: ({ waits }) => waits.saveSeen() },
   "reading watches": { everyMs: 1000, round: ({ watcher }) => watcher.tend() },
   "recording halts": { everyMs: 1000, round: recordHalts },

@@ -1,6 +1,8 @@
+export const TOPICS = ["actions", "runs", "policy", "halts", "settings"] as const;
+
 /** The data of a server-sent event, which is named `change`. It names what changed, never its content. */
 export interface Change {
-  topic: "actions" | "runs" | "policy" | "halts" | "settings";
+  topic: (typeof TOPICS)[number];
   /** Action ids or trace ids. Empty when there are too many to name: assume that any has changed. */
   ids: string[];
 }

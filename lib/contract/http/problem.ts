@@ -41,6 +41,14 @@ export const refuse = (code: ProblemCode, detail: string, errors?: Problem["erro
   ...(errors && { errors }),
 });
 
+/** Says what is wrong with each field, both in words and as `errors`. */
+export const refuseFields = (errors: { field: string; message: string }[]): Refusal =>
+  refuse(
+    "invalid_request",
+    errors.map(({ field, message }) => `${field}: ${message}`).join("; "),
+    errors,
+  );
+
 export const isRefusal = (value: unknown): value is Refusal =>
   typeof value === "object" && value !== null && "refused" in value;
 

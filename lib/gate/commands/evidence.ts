@@ -1,4 +1,4 @@
-import { refuse, type Refusal } from "../../contract/http/problem";
+import { refuse, refuseFields, type Refusal } from "../../contract/http/problem";
 import type { PostedEvidence } from "../../contract/actions/requests";
 import type { Caller } from "../../contract/people/roles";
 import { isWaiting } from "../../contract/actions/states";
@@ -69,7 +69,7 @@ export function postEvidence(step: Step, source: Source, posted: PostedEvidence)
   const observedAt = Date.parse(posted.observedAt);
   if (observedAt > now + CLOCK_TOLERANCE_MS) {
     const message = `is in the future; it is now ${iso(now)}`;
-    return refuse("invalid_request", `observedAt: ${message}`, [{ field: "observedAt", message }]);
+    return refuseFields([{ field: "observedAt", message }]);
   }
   if (posted.attempt !== attempt.n || observedAt < attempt.grantedAt) {
     const granted = `attempt ${attempt.n}, and observed after its grant at ${iso(attempt.grantedAt)}`;

@@ -28,11 +28,8 @@ type Listed = Budget & { tools: string[]; former: string[] };
 const shownSince = (budget: Budget, now: number) =>
   budget.per === "run" ? now - DEFAULT_BUDGET_WINDOW : windowStart(budget, now);
 
-export async function policyUse(
-  services: ActionServices,
-  sight: Sight,
-  now = services.clock.now(),
-): Promise<PolicyUse> {
+export async function policyUse(services: ActionServices, sight: Sight): Promise<PolicyUse> {
+  const now = services.clock.now();
   const { db } = services.store;
   const policy = await services.inForceCache.activePolicy(db);
   const callers = await readCallers(db, Sight.whole);

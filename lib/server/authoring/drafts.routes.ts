@@ -11,14 +11,12 @@ import { checkDraft, draftEntry, draftListing, draftStarter, knownNames } from "
 import { policyUse } from "./budget-use";
 import { compareCanary, replayDraft } from "./replay";
 import { tryDraft, type TrialServices } from "./trial";
-import { publishingRoutes } from "./publishing.routes";
 
 const route = routeWith<TrialServices>();
 
 const CONSOLE = "/api/console/policy";
 
-export const policyInsightRoutes = [
-  ...publishingRoutes,
+export const draftRoutes = [
   route({
     method: "post",
     path: `${CONSOLE}/canary/comparisons`,

@@ -90,15 +90,10 @@ async function* run(
   sides: Sides,
   counted?: (action: Action) => boolean,
 ): Messages {
-  const {
-    store: { db },
-    stopping,
-    clock,
-  } = services;
-  const [replay, recordsOf] = [
-    new Replay(sides, clock.now(), counted),
-    pastRuns(services, sight, sides),
-  ];
+  const { stopping, clock } = services;
+  const { db } = services.store;
+  const replay = new Replay(sides, clock.now(), counted);
+  const recordsOf = pastRuns(services, sight, sides);
   const { count: total, lastSeq } = await extentOfActions(db, sight);
   const pageAfter = (after: number) => readActionRows(db, sight, { after, lastSeq, limit: PAGE });
   let [done, reportedAt] = [0, -Infinity];

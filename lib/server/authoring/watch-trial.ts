@@ -30,7 +30,7 @@ import { BROKEN_DRAFT } from "./advice";
 import type { TrialServices } from "./trial";
 
 const MOST = { records: 2000, pages: 30, shown: 20 };
-/** No stored record belongs to it. */
+/** The id that a draft's watch goes by, which no stored record has. */
 const UNPUBLISHED = "";
 
 export async function tryWatch(

@@ -13,11 +13,12 @@ import { runRequestRoute } from "../actions/run-requests.routes";
 import { auditRoute } from "../audit/audit.routes";
 import { changeLogRoute } from "../audit/change-log.routes";
 import { erasureRoute } from "../audit/erasure/erasure.routes";
+import { publishingRoutes } from "../authoring/publishing.routes";
 import { suggestionRoutes } from "../authoring/suggestions.routes";
 import { insightRoutes } from "../insights/insights.routes";
 import { metricsRoute } from "./metrics.routes";
 import { observingRoutes } from "../authoring/observing.routes";
-import { policyInsightRoutes } from "../authoring/drafts.routes";
+import { draftRoutes } from "../authoring/drafts.routes";
 import { noticeRoutes } from "../notices/notices.routes";
 import { oauthRoutes } from "../oauth/oauth.routes";
 import { runUndoRoutes } from "../runs/undo/run-undo.routes";
@@ -38,7 +39,8 @@ import { streamRoute } from "./stream.routes";
 /** The console's client takes its types from this table. */
 export const ROUTES = [
   ...policyRoutes,
-  ...policyInsightRoutes,
+  ...publishingRoutes,
+  ...draftRoutes,
   ...observingRoutes,
   ...insightRoutes,
   ...suggestionRoutes,

@@ -9,6 +9,12 @@ export interface ActiveVersions {
   canary: { version: number; agents: string[] } | null;
 }
 
+export type Versions = Omit<ActiveVersions, "epoch">;
+
+/** The version that an agent runs under. Without one, that of every agent outside a canary. */
+export const versionFor = ({ policyVersion, canary }: Versions, agent?: string): number | null =>
+  agent !== undefined && canary?.agents.includes(agent) ? canary.version : policyVersion;
+
 /** Selected from "Control". A halt cannot wait for that row, so it counts by itself until its record raises it. */
 export const EPOCH = sql`"epoch" + CAST((SELECT COUNT(*) FROM "Halt" WHERE "unrecorded") AS INTEGER)`;
 

@@ -22,7 +22,7 @@ export async function listHalts(db: Reads): Promise<Halt[]> {
   return (await db.$queryRaw<Row[]>(sql`SELECT * FROM "Halt" ORDER BY "at"`)).map(fromRow);
 }
 
-/** That of a run is seen only with the run. */
+/** A run's halt is shown only to those who see the run. */
 export async function haltsInSight({ db }: Store, sight: Sight): Promise<Halt[]> {
   const unseen = sight.unseenParts(sql`IN (SELECT "run" FROM "Halt")`);
   const seen = sight.isWhole ? sql`TRUE` : sql`"run" IS NULL OR "run" NOT IN (${unseen})`;
@@ -64,7 +64,7 @@ export async function insertHalt(
   await tx.halt.create({ data: { ...halt, ...times, comment: JSON.stringify(halt.comment) } });
 }
 
-/** A column, for `yieldToHalts`. Read with the epoch, it holds none that a decision does not know. */
+/** A column of the halts in force, for `yieldToHalts`. Select it with the epoch, so that it names those that decisions knew. */
 export const HALT_IDS = sql`(SELECT string_agg("id", ' ') FROM "Halt") AS "halts"`;
 
 /**
@@ -88,7 +88,7 @@ export async function haltExists(tx: Raw, dialect: Dialect, id: string): Promise
   return (await listHalts(tx)).some((halt) => halt.id === id);
 }
 
-/** False if it has been already. */
+/** False if it was recorded already. */
 export async function markRecorded(tx: Db, id: string): Promise<boolean> {
   const where = { id, unrecorded: true };
   return (await tx.halt.updateMany({ where, data: { unrecorded: null } })).count > 0;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Halt } from "../../contract/actions/action";
-import { refuse } from "../../contract/http/problem";
+import { refuse, refuseFields } from "../../contract/http/problem";
 import type { HaltRequest } from "../../contract/actions/requests";
 import { normalTraceId } from "../../contract/values/names";
 import { iso } from "../../gate/wording";
@@ -26,7 +26,7 @@ function refuseSlip(field: "agent" | "tool", name: string | null, known: string[
   const meant = known.find((other) => other.toLowerCase() === name.trim().toLowerCase());
   if (!meant) return null;
   const message = `the policy spells it "${meant}", so "${name}" would halt nothing`;
-  return refuse("invalid_request", `${field}: ${message}`, [{ field, message }]);
+  return refuseFields([{ field, message }]);
 }
 
 export async function halt(context: Readmitting, by: string, request: HaltRequest) {
@@ -35,7 +35,7 @@ export async function halt(context: Readmitting, by: string, request: HaltReques
   const run = request.run ? normalTraceId(request.run) : undefined;
   if (agent !== null || tool !== null) {
     const message = "a run is halted whole, so leave out agent and tool";
-    if (run) return refuse("invalid_request", `run: ${message}`, [{ field: "run", message }]);
+    if (run) return refuseFields([{ field: "run", message }]);
     const { agents, tools } = await namesInForce(context);
     const slip = refuseSlip("agent", agent, agents) ?? refuseSlip("tool", tool, tools);
     if (slip) return slip;
@@ -58,7 +58,7 @@ export async function halt(context: Readmitting, by: string, request: HaltReques
 }
 
 /** Adds to the change log the halts that it lacks, since their server may have stopped before it recorded them. */
-export async function recordHalts(context: Context): Promise<undefined> {
+export async function recordHalts(context: Context): Promise<void> {
   for (const halt of await listUnrecorded(context.store.prepared)) {
     await commitChange(context, { topic: "halts", actor: halt.by }, async (tx) => ({
       value: null,

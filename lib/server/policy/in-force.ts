@@ -6,7 +6,7 @@ import type { InForce } from "../../gate/facts";
 import type { Policy } from "../../policy/policy";
 import { listPeople } from "../access/people.store";
 import type { Reads } from "../db/prepared";
-import { readActiveVersions, type ActiveVersions } from "./active-versions.store";
+import { readActiveVersions, versionFor, type ActiveVersions } from "./active-versions.store";
 import { CompiledVersions, NO_VERSION } from "./compiled-versions";
 import { listHalts } from "./halts.store";
 
@@ -31,10 +31,8 @@ export class InForceCache {
     subject: { agent: string; action?: Action | null },
     epoch?: number,
   ): Promise<InForce> {
-    const { canary, halts, people, ...active } = await this.current(db, epoch);
-    const policyVersion = canary?.agents.includes(subject.agent)
-      ? canary.version
-      : active.policyVersion;
+    const { halts, people, ...active } = await this.current(db, epoch);
+    const policyVersion = versionFor(active, subject.agent);
     const { policyAt } = await this.pinnedBy(db, subject.action);
     const policy = await this.policyAt(db, policyVersion);
     return {

@@ -7,10 +7,8 @@ import { raw } from "../db/sql";
 import type { Db } from "../db/store";
 import { lockChain } from "../runtime/change-log.store";
 import type { Context } from "../runtime/context";
-import { readActiveVersions, type ActiveVersions } from "./active-versions.store";
+import { readActiveVersions, versionFor, type Versions } from "./active-versions.store";
 import { documentAt } from "./compiled-versions";
-
-type Versions = Omit<ActiveVersions, "epoch">;
 
 const ANY_PATTERN = "*";
 
@@ -31,9 +29,6 @@ async function inForce(db: Db): Promise<string> {
   const { policyVersion, canary } = await readActiveVersions(db);
   return JSON.stringify({ policyVersion, canary } satisfies Versions);
 }
-
-const versionFor = ({ policyVersion, canary }: Versions, agent?: string) =>
-  agent !== undefined && canary?.agents.includes(agent) ? canary.version : policyVersion;
 
 /** Each way that a version has changed: for everyone, and for the agents of a canary. */
 function movesBetween(before: Versions, after: Versions) {

@@ -52,7 +52,7 @@ export async function onSource<Name extends keyof Jobs>(
 const { policyJob } = Object(workerData) as { policyJob?: Job };
 if (policyJob) parentPort?.postMessage(run(policyJob));
 
-/** For the latest sources. Those who ask while it is being made share the work. */
+/** Caches `make` for the latest sources. Those who ask while a result is being made share the work. */
 function keeping<T>(most: number, make: (source: string) => Promise<T>) {
   const [recent, underWay] = [new Recent<string, T>(most), new Map<string, Promise<T>>()];
   return (source: string, known?: T): Promise<T> => {

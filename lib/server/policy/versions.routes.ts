@@ -1,11 +1,8 @@
 import { z } from "zod";
 import { publishedSchema, versionQuerySchema } from "../../contract/policy/policy";
-import { routeWith } from "../routing/route";
-import type { Context } from "../runtime/context";
+import { route } from "../routing/route";
 import { noSuchVersion, readPolicyState } from "./versions";
 import { findVersion, listVersions, versionsBefore } from "./versions.store";
-
-const route = routeWith<Context>();
 
 const CONSOLE = "/api/console/policy";
 const VERSIONS_A_PAGE = 50;

@@ -1,7 +1,7 @@
 import type { PolicyVersion } from "../../contract/policy/policy";
 import type { PolicyVersion as VersionRow } from "../db/generated/sqlite/client";
 import type { Db } from "../db/store";
-import type { ActiveVersions } from "./active-versions.store";
+import type { Versions } from "./active-versions.store";
 
 const viewOf = (row: Omit<VersionRow, "source">): PolicyVersion => ({
   version: row.version,
@@ -62,7 +62,7 @@ export async function markCanaryEnd(
   await tx.policyVersion.update({ where: { version }, data: { canaryEnd } });
 }
 
-export async function putInForce(tx: Db, { policyVersion, canary }: Omit<ActiveVersions, "epoch">) {
+export async function putInForce(tx: Db, { policyVersion, canary }: Versions) {
   await tx.activeVersions.update({
     where: { id: 1 },
     data: {

@@ -4,7 +4,7 @@ import { visibilityIn } from "../../policy/watches/visibility";
 import type { Reads } from "../db/prepared";
 import { Sight } from "../db/sight";
 import type { Db } from "../db/store";
-import { readActiveVersions } from "./active-versions.store";
+import { readActiveVersions, versionFor } from "./active-versions.store";
 import { documentAt } from "./compiled-versions";
 import { readVisibility, saveVisibility } from "./visibility.store";
 
@@ -25,13 +25,11 @@ export async function sightOf(db: Reads, caller: Caller | null): Promise<Sight> 
  * keeps what it had, or retiring an agent would show its past to everyone.
  */
 export async function followVisibility(tx: Db): Promise<void> {
-  const { policyVersion, canary } = await readActiveVersions(tx);
+  const active = await readActiveVersions(tx);
   const visibility = await readVisibility(tx);
-  const versionOf = (agent: string) =>
-    canary?.agents.includes(agent) ? canary.version : policyVersion;
-  for (const version of [policyVersion, canary?.version ?? null]) {
+  for (const version of [active.policyVersion, active.canary?.version ?? null]) {
     for (const [agent, visibleTo] of visibilityIn(await documentAt(tx, version))) {
-      if (versionOf(agent) !== version) continue;
+      if (versionFor(active, agent) !== version) continue;
       if (visibleTo) visibility.set(agent, visibleTo);
       else visibility.delete(agent);
     }

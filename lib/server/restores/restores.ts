@@ -36,7 +36,7 @@ export function haltIfRestored(context: Context, declared?: { by: string }): Pro
   });
 }
 
-/** Returns the stamp of a store that is at home. */
+/** Halts the store if it has been restored, and returns its stamp once nothing is left to deal with. */
 export async function lookIntoLineage(
   context: Context,
   inForceCache: InForceCache,

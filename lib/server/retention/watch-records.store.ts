@@ -5,12 +5,11 @@ import type { Store } from "../db/store";
 import { isOfTools } from "../watches/actions.store";
 import { listRunning } from "../watches/watches.store";
 
-/** Follows a condition on actions. One that a watch has yet to pass may still have to explain a record. */
-export async function unlessWatched(store: Store, { watches }: Policy): Promise<Sql> {
-  const needed = (watches.size > 0 ? await listRunning(store) : []).flatMap(({ name, upTo }) => {
-    const watch = watches.get(name);
-    return watch ? sql`"since" >= ${upTo - watch.grace - 1000} AND ${isOfTools(watch)}` : [];
-  });
+/** A further condition on actions, which spares those that a watch has not read past: they may yet explain a record. */
+export async function unlessWatched(store: Store, policy: Policy): Promise<Sql> {
+  const needed = (await listRunning(store, policy)).map(
+    ({ watch, row }) => sql`"since" >= ${row.upTo - watch.grace - 1000} AND ${isOfTools(watch)}`,
+  );
   return needed.length > 0 ? sql`AND NOT (${join(needed, " OR ")})` : empty;
 }
 

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { readJson } from "../../contract/values/json";
-import { refuse, type Refusal } from "../../contract/http/problem";
+import { refuse, refuseFields, type Refusal } from "../../contract/http/problem";
 
 export const DEFAULT_MAX_BODY_BYTES = 64 * 1024;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
@@ -19,12 +19,12 @@ export async function readBody<T>(
   try {
     text = utf8.decode(bytes);
   } catch {
-    return invalid([{ field: "body", message: "is not UTF-8" }]);
+    return refuseFields([{ field: "body", message: "is not UTF-8" }]);
   }
   const json = readJson(text || "{}");
   return json.ok
     ? parse(schema, json.value)
-    : invalid([{ field: json.place, message: json.cause }]);
+    : refuseFields([{ field: json.place, message: json.cause }]);
 }
 
 /** Null past the limit, which is found without reading further. */
@@ -47,17 +47,10 @@ export async function readBytes(request: Request, maxBytes: number): Promise<Uin
 export function parse<T>(schema: z.ZodType<T>, input: unknown): Parsed<T> {
   const parsed = schema.safeParse(input);
   if (parsed.success) return { value: parsed.data };
-  return invalid(
+  return refuseFields(
     parsed.error.issues.map((issue) => ({
       field: issue.path.join(".") || "body",
       message: issue.message,
     })),
   );
 }
-
-const invalid = (errors: { field: string; message: string }[]): Refusal =>
-  refuse(
-    "invalid_request",
-    errors.map(({ field, message }) => `${field}: ${message}`).join("; "),
-    errors,
-  );

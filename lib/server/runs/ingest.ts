@@ -119,15 +119,8 @@ export function createIngest({ store, clock, changes, inForceCache }: RunContext
     let at = 0;
     const take = (count: number) => records.slice(at, (at += count)).map((it) => read(it, keeps));
     return new Promise((resolve, reject) => {
-      waiting.push({
-        sender,
-        sight,
-        receipt,
-        take,
-        left: () => records.length - at,
-        resolve,
-        reject,
-      });
+      const left = () => records.length - at;
+      waiting.push({ sender, sight, receipt, take, left, resolve, reject });
       if (!draining) void drain();
     });
   };

@@ -67,7 +67,7 @@ const isOutOfSight = async ({ store }: Keeping, sight: Sight, traceId: string) =
 const shown = <T extends { text: string; actionId?: string }>(texts: T[], show: Show) =>
   mapInTurns(texts, (one): T => ({ ...one, text: show(one.text, one.actionId) }));
 
-/** With those that only rules read. Null if the run, or a part of its request, is out of sight. */
+/** All of a run's requests, even those that are stored only for rules to read. Null if the run, or a part of its request, is out of sight. */
 export async function maskedRequests(context: Keeping, sight: Sight, run: string) {
   const traceId = normalTraceId(run);
   const { requests, isClosed } = await readRequests(context.store.db, traceId);

@@ -1,11 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import type { Change } from "../../contract/console/stream";
+import { TOPICS, type Change } from "../../contract/console/stream";
 import { openHints } from "../db/hints";
 import type { Location } from "../db/location";
 
-const TOPICS: Change["topic"][] = ["actions", "runs", "policy", "halts", "settings"];
 /** PostgreSQL refuses a notification of 8,000 bytes. */
 const MAX_HINT_BYTES = 7900;
 /** After a hint, further changes gather for this long. */

@@ -4,13 +4,16 @@ import type { Logger } from "pino";
 
 const PAUSE_AFTER_FAULT_MS = 1000;
 
+/** True if more is waiting, or a number of milliseconds to pause for besides. */
+// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- most rounds return nothing
+type More = boolean | number | void;
+
 /** Background work. Long work does one slice a round. */
 export interface Job<Services> {
   everyMs: number;
   /** The pause between slices, which leaves the store to callers. */
   restMs?: number;
-  /** Resolves to true if more is waiting, or to a number of milliseconds to pause for besides. */
-  round(services: Services): Promise<boolean | number | undefined> | Promise<void> | undefined;
+  round(services: Services): More | Promise<More>;
   /** Waits for what its rounds have left under way. */
   finish?(services: Services): Promise<unknown>;
 }

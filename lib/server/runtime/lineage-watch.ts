@@ -8,7 +8,7 @@ export class StoreChanged extends StoreError {
 
 /** PostgreSQL can be restored, or fail over, under a running server. No command is decided before that is dealt with. */
 export class LineageWatch {
-  /** Read it before the store's own: what is decided must not profit by a look that ends after it began. */
+  /** The stamp that was last dealt with. Read it before the store's, or a restore dealt with in between would go unseen. */
   stamp: string | null = null;
   private following: Promise<void> | null = null;
   /** Deals with any restore, and gives the stamp that the store then has. A higher subject sets it. */

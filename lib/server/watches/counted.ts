@@ -8,7 +8,7 @@ import { judgeRecord, namedBy, readRecord, wordsFor } from "../../gate/watches/r
 import { iso } from "../../gate/wording";
 import type { Sight } from "../db/sight";
 import { csvResponse } from "../routing/csv";
-import { takingTurns } from "../runtime/turns";
+import { mapInTurns } from "../runtime/turns";
 import { findNamed } from "./actions.store";
 import { listCounted, RECORDS_A_BATCH } from "./records.store";
 import type { WatchServices } from "./watch-services";
@@ -23,20 +23,21 @@ export async function pageOfCounted(
     ? await listCounted(store, item.id, cursor, limit + 1)
     : [];
   const watch = (await inForceCache.activePolicy(store.db)).watches.get(item.envelope.tool);
-  const [items, pause] = [[] as CountedRecord[], takingTurns()];
-  for (const { watchId, at, data } of rows.slice(0, limit)) {
+  const page = await mapInTurns(rows.slice(0, limit), ({ at, data }) => {
     const args = JSON.parse(data ?? "{}") as JsonObject;
+    return { at, args, read: watch && readRecord(watch, args, clock.now()) };
+  });
+  const ids = page.flatMap(({ read }) => (read && namedBy(read)) ?? []);
+  const actions = await findNamed(store, sight, rows[0]?.watchId ?? "", ids);
+  const items = await mapInTurns(page, ({ at, args, read }): CountedRecord => {
     const mask = maskOf({ ...item, envelope: { ...item.envelope, args } });
     const record = mask ? (mask.json(args, "args") as JsonObject) : args;
     const title = watch ? wordsFor(watch, { record }).title : "A record";
-    const read = watch && readRecord(watch, args, clock.now());
-    const id = read && namedBy(read);
-    const named = id ? (await findNamed(store, sight, watchId, [id])).get(id) : undefined;
+    const named = read && actions.get(namedBy(read) ?? "");
     const verdict = watch && read && named && judgeRecord(watch, read, named);
     const names = verdict?.is === "explained" ? verdict.by : null;
-    items.push({ title, madeAt: at === null ? null : iso(at), names, record });
-    await pause();
-  }
+    return { title, madeAt: at === null ? null : iso(at), names, record };
+  });
   return { items, nextCursor: rows.length > limit ? (rows[limit - 1]?.key ?? null) : null };
 }
 

@@ -32,12 +32,9 @@ export function countsIn(tallies: { kind: string; count: number }[] = []): Recor
 
 /** The watches in force that the caller sees, each with its row. */
 export async function watchesInSight({ store, inForceCache, clock }: Services, sight: Sight) {
-  const { watches } = await inForceCache.activePolicy(store.prepared);
-  return (watches.size > 0 ? await listRunning(store) : []).flatMap((row) => {
-    const watch = sight.sees(watchAgent(row.name)) && watches.get(row.name);
-    if (!watch) return [];
-    return { watch, row, behind: isBehind(watch, row, clock.now()) };
-  });
+  return (await listRunning(store, await inForceCache.activePolicy(store.prepared)))
+    .filter(({ row }) => sight.sees(watchAgent(row.name)))
+    .map(({ watch, row }) => ({ watch, row, behind: isBehind(watch, row, clock.now()) }));
 }
 
 export async function listCoverage(services: Services, sight: Sight): Promise<Coverage[]> {

@@ -11,7 +11,7 @@ import type { Store } from "../db/store";
 import { takingTurns } from "../runtime/turns";
 import { findNamed } from "./actions.store";
 
-/** A call needs several turns of the event loop, and waits this long for each. */
+/** How long a read may hold the event loop. It is short, since an agent's call waits that long several times. */
 export const TURN_MS = 1;
 
 export interface Judged {
@@ -20,16 +20,16 @@ export interface Judged {
   verdict: RecordVerdict;
 }
 
-/** `explaining` holds the actions that have a record which is not stored yet, and gains those found here. */
 export async function judgeAll(
   store: Store,
   { watch, watchId }: { watch: Watch; watchId: string },
   reads: ReadRecord[],
-  explaining = new Set<string>(),
 ): Promise<Judged[]> {
   const ids = reads.flatMap((read) => namedBy(read) ?? []);
   const actions = await findNamed(store, Sight.whole, watchId, ids);
-  const [judged, turn] = [[] as Judged[], takingTurns(TURN_MS)];
+  const judged: Judged[] = [];
+  const explaining = new Set<string>();
+  const turn = takingTurns(TURN_MS);
   // Of two records for one action, the earlier is the one that it explains.
   for (const read of reads.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0))) {
     const found = actions.get(namedBy(read) ?? "");

@@ -10,7 +10,7 @@ import { DAY_MS, readCallers } from "../actions/projections/tallies.store";
 import { linkTo } from "../actions/queries/action-detail";
 import { findAction, listActions } from "../actions/queries/actions.store";
 import type { Sight } from "../db/sight";
-import type { createRuns } from "../runs/runs";
+import type { RunServices } from "../runs/runs";
 import { takingTurns } from "../runtime/turns";
 import { findNamed } from "./actions.store";
 import { watchesInSight } from "./coverage";
@@ -19,7 +19,7 @@ import type { WatchServices } from "./watch-services";
 const SHOWN = 5;
 const LOOKED_THROUGH = { tools: 10, actions: 100, runs: 200 };
 
-export type LeadServices = WatchServices & { runs: ReturnType<typeof createRuns> };
+export type LeadServices = WatchServices & Pick<RunServices, "runs">;
 
 export async function leadsOf(services: LeadServices, sight: Sight, item: Action): Promise<Leads> {
   const { madeAt = null, names, explainedBy } = item.unexplained ?? {};
@@ -52,10 +52,8 @@ async function mostAlike(
     .filter((tool) => watch.covers(tool));
   const tools = new Set([...watch.tools.filter((tool) => !tool.endsWith("*")), ...called]);
   const period = { to: at + watch.grace + 1000, limit: LOOKED_THROUGH.actions };
-  const [scored, pause] = [
-    [] as (Omit<AlikeAction, "ruledOut"> & { gap: number })[],
-    takingTurns(),
-  ];
+  const scored: (Omit<AlikeAction, "ruledOut"> & { gap: number })[] = [];
+  const pause = takingTurns();
   for (const tool of [...tools].slice(0, LOOKED_THROUGH.tools)) {
     const from = at - Math.max(watch.longestWait, DAY_MS);
     for (const stored of (await listActions(store, sight, { tool, from, ...period })).items) {

@@ -20,7 +20,7 @@ const COLUMNS: Columns<RecordRow> = {
   data: "text",
 };
 
-/** With nothing more, it is an expected record's. */
+/** Without `more`, it is the row of an expected record. */
 export const rowOf = (
   { key, at }: Pick<RecordRow, "key" | "at">,
   more?: Partial<RecordRow>,
@@ -53,7 +53,7 @@ export function saveRecords(dialect: Dialect, id: string, rows: RecordRow[], now
 
 type Known = Pick<RecordRow, "key" | "at" | "waitsFrom">;
 
-/** Each is looked up by itself: a plan that was made while the table was small would read all of the watch's. */
+/** Not a join, nor `= ANY`: PostgreSQL plans either, while the table is small, to read all of the watch's rows. */
 export function findRecords({ prepared, dialect }: Store, id: string, keys: string[]) {
   const asked = rowsTable(
     dialect,

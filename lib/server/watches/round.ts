@@ -97,7 +97,7 @@ async function takeIn(round: Round, records: JsonObject[]): Promise<void> {
   }
 }
 
-/** A record that keeps changing must still come of age. */
+/** A waiting record keeps its first time, or one that changes at every read would never be reported. */
 const asFirstSeen = (read: ReadRecord, { key, at }: Pick<RecordRow, "key" | "at">): ReadRecord => ({
   ...read,
   key,
@@ -107,7 +107,7 @@ const asFirstSeen = (read: ReadRecord, { key, at }: Pick<RecordRow, "key" | "at"
 function rowFor({ read, verdict }: Judged): RecordRow {
   if (verdict.is === "explained") return rowOf(read, { actionId: verdict.by });
   if (verdict.is === "expected") return rowOf(read);
-  // Time would mend neither a fault nor a second record.
+  // Waiting would explain neither a misread record nor a second one, so those are due at once.
   const waitsFrom = read.fault || verdict.repeats ? 0 : read.at;
   return rowOf(read, { waitsFrom, data: JSON.stringify(read.record) });
 }

@@ -9,7 +9,7 @@ import { grantedWithoutRecord } from "./actions.store";
 import { findRecords, rowOf, saveRecords } from "./records.store";
 import type { Round } from "./watch-services";
 
-/** Its evidence is yet to come, and may be one of the records. */
+/** Whether its evidence is yet to come, which may show that one of the records is its own. */
 function isUndecided(action: Action): boolean {
   const { source = null } = latestAttempt(action) ?? {};
   const isUnderWay = action.state === "running" || action.state === "verifying";
@@ -53,7 +53,7 @@ export async function tieToEvidence(
   return { undecidedFrom, unmatched };
 }
 
-/** After an outage its next check may be far off, and that check may show one of the records. */
+/** Checks an action in doubt now. That may explain a record, and after an outage its own next check may be far off. */
 async function checked({ services }: Round, action: Action): Promise<Action> {
   if (action.state !== "unverified" || !canBeReadBack(action)) return action;
   const result = await services.checks.checkNow(Sight.whole, action.id);

@@ -8,7 +8,7 @@ import { readWatch } from "./round";
 import type { WatchServices } from "./watch-services";
 import { LEASE_MS, listRunning, makeDue, tellOnce, type WatchRow } from "./watches.store";
 
-/** After a start or a step of the clock, a watch is behind only until its next read. */
+/** After a start or a step of the clock, every watch seems behind. Its next read gets this long before anyone is told. */
 const TO_CATCH_UP_MS = 30_000;
 
 export class Watcher {
@@ -19,10 +19,9 @@ export class Watcher {
 
   async tend(): Promise<void> {
     const { store, inForceCache, checks, clock } = this.services;
-    const { watches } = await inForceCache.activePolicy(store.prepared);
-    for (const row of watches.size > 0 ? await listRunning(store) : []) {
-      const watch = watches.get(row.name);
-      if (!watch || row.dueAt === null) continue;
+    const policy = await inForceCache.activePolicy(store.prepared);
+    for (const { watch, row } of await listRunning(store, policy)) {
+      if (row.dueAt === null) continue;
       const now = clock.now();
       const lane = checks.laneOf(watch.read, watch.name);
       if (row.dueAt <= now)

@@ -1,6 +1,7 @@
 // Where each watch stands, and the lease by which one server reads it.
 import { randomUUID } from "node:crypto";
 import type { NoticeDraft } from "../../contract/people/notices";
+import type { Policy } from "../../policy/policy";
 import type { Watch as WatchRow } from "../db/generated/sqlite/client";
 import { leaseDue } from "../db/lease";
 import type { Raw, Transaction } from "../db/prepared";
@@ -14,8 +15,17 @@ export type { WatchRow };
 /** Each page renews it. */
 export const LEASE_MS = 20_000;
 
-export const listRunning = ({ prepared }: Store): Promise<WatchRow[]> =>
-  prepared.$queryRaw(sql`SELECT * FROM "Watch" WHERE "endedAt" IS NULL ORDER BY "name"`);
+/** The watches of the policy in force, each with its row. */
+export async function listRunning({ prepared }: Store, { watches }: Policy) {
+  if (watches.size === 0) return [];
+  const rows = await prepared.$queryRaw<WatchRow[]>(
+    sql`SELECT * FROM "Watch" WHERE "endedAt" IS NULL ORDER BY "name"`,
+  );
+  return rows.flatMap((row) => {
+    const watch = watches.get(row.name);
+    return watch ? { watch, row } : [];
+  });
+}
 
 export const listEveryWatch = ({ db }: Store): Promise<WatchRow[]> =>
   db.watch.findMany({ orderBy: [{ name: "asc" }, { begunAt: "asc" }] });
@@ -40,8 +50,8 @@ export const sendAll = (tx: Transaction, statements: Sql[]): void =>
 export class TurnLost extends Error {}
 
 /**
- * Every write of a read names the turn that its last write left. So what it has looked up
- * in between is still so, and a server that was paused past its lease writes nothing.
+ * One server's lease on a watch. Each write checks the token that the last one left, and leaves a new one.
+ * So nothing has changed between two writes, and a server that was paused past its lease writes nothing.
  */
 export class Turn {
   private constructor(

@@ -2,7 +2,7 @@
 import type { ActionView, EventView } from "../../../contract/actions/action";
 import { groupBy } from "../../../contract/values/group-by";
 import type { JsonObject } from "../../../contract/values/json";
-import { isRefusal, refuse } from "../../../contract/http/problem";
+import { isRefusal, refuseFields } from "../../../contract/http/problem";
 import type { Caller } from "../../../contract/people/roles";
 import { isWaiting } from "../../../contract/actions/states";
 import type { Show } from "../../../contract/actions/views";
@@ -29,7 +29,7 @@ import { withItsRun } from "./run-findings";
 
 const HISTORIES_A_READ = 20;
 
-export const badCursor = refuse("invalid_request", "cursor: is not one that this list gave", [
+export const badCursor = refuseFields([
   { field: "cursor", message: "is not one that this list gave" },
 ]);
 
@@ -126,15 +126,6 @@ export class Actions {
 export function eventView(row: EventRow, previousHash: string | null): EventView {
   const { seq, v, type, actor, hash } = row;
   const data = JSON.parse(row.data) as JsonObject;
-  return {
-    seq,
-    v,
-    type,
-    at: iso(row.at),
-    actor,
-    text: eventText(eventOf(row)),
-    data,
-    previousHash,
-    hash,
-  };
+  const text = eventText(eventOf(row));
+  return { seq, v, type, at: iso(row.at), actor, text, data, previousHash, hash };
 }

@@ -1,6 +1,6 @@
 // Lists and exports of actions. `where` has no index, so it is applied to what the other filters leave.
 import { LIMITS } from "../../../contract/http/limits";
-import { refuse, type Refusal } from "../../../contract/http/problem";
+import { refuseFields, type Refusal } from "../../../contract/http/problem";
 import type { ActionQuery } from "../../../contract/actions/requests";
 import type { Caller } from "../../../contract/people/roles";
 import type { ActionPage } from "../../../contract/console/search";
@@ -50,10 +50,7 @@ export async function searchActions(
   if (caller.kind === "agent" && query.tool && query.state?.join() === "ready")
     await services.workers.note(caller.name, query.tool);
   const compiled = where?.trim() ? compileExpression(where, ["args"], REACH.share) : null;
-  if (compiled && !compiled.ok) {
-    const errors = [{ field: "where", message: compiled.cause }];
-    return refuse("invalid_request", `where: ${compiled.cause}`, errors);
-  }
+  if (compiled && !compiled.ok) return refuseFields([{ field: "where", message: compiled.cause }]);
   const condition = compiled?.value;
   const own =
     caller.kind === "person" || caller.kind === "token" ? {} : { [caller.kind]: caller.name };

@@ -31,7 +31,10 @@ function extractIn(options: Omit<ExportOptions, "format">) {
   return { from: iso(from), to: iso(to), agent };
 }
 
-/** Every audit command checks all that it reads, and fails if it finds a fault. `write` makes its output. */
+/**
+ * Every audit command checks all that it reads, and fails if it finds a fault. `write` turns the
+ * entries into its output.
+ */
 async function audit(
   sources: Sources,
   write?: (entries: AsyncIterable<Entry>) => AsyncIterable<string>,

@@ -9,7 +9,7 @@ export const loginCommand = new Command("login")
   .argument("<url>", "the gate's address")
   .option("--print", "only print the link, and open no browser")
   .action(async (given: string, { print }: { print?: boolean }) => {
-    const { giveUp, signIn } = await import("./login/oauth-client");
+    const { revoke, signIn } = await import("./login/oauth-client");
     const { openBrowser } = await import("./browser");
     const url = new URL(gateUrl(given)).origin;
     const { key, agent, email } = await signIn(url, (link) => {
@@ -21,16 +21,16 @@ export const loginCommand = new Command("login")
     joinGate({ url, key });
     console.log(`Your hook now asks ${url}, as the agent ${agent} and on behalf of ${email}.`);
     console.log("If you have not installed it yet, run: countersign hook --install --user");
-    await giveUp(earlier);
+    await revoke(earlier);
   });
 
 export const logoutCommand = new Command("logout")
   .description("end the key that login made, and leave your team's gate")
   .action(async () => {
     if (!existsSync(teamCredentials())) throw new Error("You have not joined a team's gate.");
-    const { giveUp } = await import("./login/oauth-client");
+    const { revoke } = await import("./login/oauth-client");
     const team = readCredentials(teamCredentials());
     rmSync(teamCredentials());
     console.log(`Your hook no longer asks ${team.url}.`);
-    await giveUp(team);
+    await revoke(team);
   });

@@ -17,8 +17,8 @@ export function configuredPublicUrl(): string | undefined {
 }
 
 /**
- * Runs a command on the store directly, whether or not a server has it open too. If the environment
- * names a server and no store, a new store is surely not what was meant, and an old one may not be.
+ * Runs a command directly on the store, even while a server has it open. If the environment names a
+ * server but no store, it refuses to create a store, and warns before it uses an existing one.
  */
 export async function withServices<T>(work: (services: Services) => Promise<T>): Promise<T> {
   const {

@@ -17,7 +17,7 @@ import type { Scene } from "./scenes/scene";
 import { TICKETS } from "./scenes/tickets";
 import { TRANSFERS } from "./scenes/transfers";
 import { newTicket } from "./scenes/trickle";
-import { UNRULY } from "./shop/operations";
+import { NON_IDEMPOTENT_TOOL } from "./shop/operations";
 import { startShop, type Shop } from "./shop/shop";
 import { readMailLog, shopTools, type DemoTool } from "./tools";
 import { traceTo } from "./tracing";
@@ -129,7 +129,8 @@ async function publishFeeds({ stage, signal }: Director): Promise<void> {
 /** The first order was only slow, so the boxes come twice. */
 async function retryTooSoon({ signal }: Director, colleague: Colleague): Promise<void> {
   const comment = "The supplier has not confirmed it. Send it again.";
-  while (!(await colleague.retryLost(UNRULY, comment))) await sleep(2000, undefined, { signal });
+  while (!(await colleague.retryLost(NON_IDEMPOTENT_TOOL, comment)))
+    await sleep(2000, undefined, { signal });
 }
 
 async function takeTickets({ stage, signal }: Director, shop: Shop, colleague: Colleague) {

@@ -16,7 +16,10 @@ async function must(change: Promise<object | Refusal>): Promise<void> {
   if (isRefusal(result)) throw new Error(`The demo cannot be set up: ${result.detail}`);
 }
 
-/** The demo's people have no password, and count as reviewers all the same. A server that starts undoes this. */
+/**
+ * Lets the demo's people count as reviewers without a password. Each start of a server resets this,
+ * so call it afterwards too.
+ */
 export async function admitByLinks({ store, publicUrl }: Context): Promise<void> {
   await saveAddress(store.db, publicUrl);
   await store.transaction((tx) => savePasswordless(tx, true));

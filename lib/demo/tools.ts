@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { JsonObject } from "../contract/values/json";
 import { NothingHappened, type Reader, type Tool } from "../sdk";
 import { find } from "./shop/books";
-import { OPERATIONS, PRINTER_JAMMED, UNRULY } from "./shop/operations";
+import { OPERATIONS, PRINTER_JAMMED, NON_IDEMPOTENT_TOOL } from "./shop/operations";
 import { INBOX, PAGES } from "./shop/outside";
 import { GRANT_HEADER } from "./shop/shop";
 
@@ -41,7 +41,7 @@ export function shopTools(shopUrl: string): Record<string, DemoTool> {
         method: "POST",
         headers,
         body: JSON.stringify(args),
-        signal: name === UNRULY ? null : signal,
+        signal: name === NON_IDEMPOTENT_TOOL ? null : signal,
       };
       return replyOf(await fetch(`${shopUrl}/operations/${name}`, request));
     },

@@ -1,4 +1,4 @@
-// The servers, which tool is whose, and the gateway's own connection to each.
+// The gateway's servers: which one owns each tool name, and the gateway's own connection to each.
 import { unescape } from "node:querystring";
 import { definitionsOf, type Tool } from "../sdk/mcp/definitions";
 import { connect, type Connection } from "./connection";
@@ -34,14 +34,16 @@ export class Catalogue {
     return `The tool ${tool} is that of the server ${owner.name}. Give it or ${server.name} a "prefix".`;
   }
 
-  /** Notes a server's tools, and returns a sentence for each that is another's. */
+  /**
+   * Records a server's tools. Returns an error message for each name that another server has taken.
+   */
   enter(server: Server, tools: Tool[]): string[] {
     for (const { name } of tools)
       if (!this.ownerOf(server.prefix + name)) this.#owners.set(server.prefix + name, server);
     return tools.flatMap(({ name }) => this.clashOf(server, name) ?? []);
   }
 
-  /** It is opened again whenever it has ended. */
+  /** The gateway's own connection to a server, reopened if it has ended. */
   connectionTo(server: Server): Promise<Connection> {
     const forget = () => this.#own.delete(server);
     const known = this.#own.get(server);

@@ -22,7 +22,7 @@ export interface Connection {
   upstream: Upstream;
   /** The server's answer to `initialize` or to `server/discover`. */
   greeting: JsonObject;
-  /** Whether it is given requests of 2026-07-28, though it speaks only the revisions before. */
+  /** Whether requests of 2026-07-28 are translated for a server that speaks an older revision. */
   translates: boolean;
   close(why?: string): void;
 }
@@ -32,7 +32,9 @@ type Hear = (message: Message) => void;
 
 const GRACE_MS = 2000;
 
-/** With a client's handshake it speaks that client's revision, and without one 2026-07-28. */
+/**
+ * Connects in the revision of the client's handshake, or in 2026-07-28 if there is no handshake.
+ */
 export async function connect(
   server: Server,
   handshake: JsonObject | null,
@@ -116,7 +118,10 @@ function floodMeter() {
   };
 }
 
-/** The filesystem server takes a client's roots in place of its own folders, and they would be the gateway's. */
+/**
+ * Removes the client's `roots` capability. The filesystem server lets roots replace its allowed
+ * folders, so a client could otherwise open any folder on the gateway's machine.
+ */
 function withoutRoots(message: Message): Message {
   const { method, params } = message;
   if (!params) return message;

@@ -1,7 +1,10 @@
 // Which parts of a server's entry are taken for credentials.
 
 const CREDENTIAL = /key|token|secret|pass|pwd|credential|auth(?!or(?!iz))|cookie|dsn/i;
-/** A variable's value that is shorter, such as a port, would be found by chance in answers. */
+/**
+ * A shorter value, such as a port, would match answers by chance, so it counts only if its name
+ * looks secret.
+ */
 const SHORTEST_UNNAMED = 8;
 
 interface Entry {
@@ -26,6 +29,6 @@ export function credentialsIn({ variables, named, others }: Entry): string[] {
 
 function passwordIn(text: string): string[] {
   const password = /:\/\/[^/:@]*:([^/]+)@/.exec(text)?.[1];
-  // As the server spells it, with the address's escapes read.
+  // Also the password with its URL escapes decoded, which is how the server would echo it.
   return password ? [password, new URLSearchParams(`it=${password}`).get("it") ?? ""] : [];
 }

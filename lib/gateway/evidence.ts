@@ -1,4 +1,4 @@
-// Which server makes the read of `verify.mcp`, and the reading that goes on once a call has ended.
+// Makes the reads of `verify.mcp`: during a call, and in the background once it has ended.
 import type { JsonObject } from "../contract/values/json";
 import type { ActionsApi } from "../sdk/http/actions-api";
 import { toolReader } from "../sdk/mcp/read-tool";
@@ -9,10 +9,13 @@ import type { Catalogue } from "./catalogue";
 import { OWN_META } from "./revisions";
 import type { Server } from "./servers-file";
 
-/** For this long, the reading is left to the call itself. */
+/** The background reader leaves a new action alone for this long, since its call is reading too. */
 const CALLS_TURN_MS = 2000;
 
-/** The connection that a write was made on. Some servers keep what they are given in memory. */
+/**
+ * The connection that made a write. The read reuses it, since some servers keep their state in
+ * memory.
+ */
 interface Written {
   server: Server;
   upstream: Upstream;

@@ -25,8 +25,9 @@ export interface Incoming {
 const metaIn = (holder?: JsonObject) => Object(holder?._meta) as JsonObject;
 
 /**
- * Clients with one key and no session share a connection, and may choose the same ids. So the server
- * knows a request, its progress and its subscription by this exchange's id alone.
+ * Clients with one key and no session share a connection, and their request ids may collide. So the
+ * server sees this exchange's own id in place of the client's request id, progress token and
+ * subscription id.
  */
 export class Exchange {
   readonly id = newRequestId();
@@ -57,7 +58,7 @@ export class Exchange {
   /** `closed` is called once, when it has been answered or its client has gone. */
   async open(begin: () => void, closed: () => void): Promise<Response> {
     const { http, message } = this.incoming;
-    // What is sent while the transport dispatches would be taken for its own refusal.
+    // Deferred: the transport would take a reply that is sent during dispatch for its own refusal.
     this.#transport.onmessage = () => queueMicrotask(begin);
     this.#transport.onclose = closed;
     await this.#transport.start();
@@ -73,7 +74,8 @@ export class Exchange {
   }
 
   tell({ params, ...message }: Message): void {
-    // The tools change with the policy too, so this is honoured even where the server does not.
+    // A policy change also changes the tool list, so the gateway accepts this subscription even if
+    // the server does not.
     if (message.method === ACKNOWLEDGED && asksForTools(this.request.params)) {
       const notifications = { ...(params?.notifications as JsonObject), toolsListChanged: true };
       params = { ...params, notifications };

@@ -126,7 +126,9 @@ async function refuseUnlessAdmitted(agent: ActionsApi, message: Message): Promis
   }
 }
 
-/** A gate that is down may yet come up. A key that it refuses will stay refused. */
+/**
+ * Stops the start if the gate refuses the gateway's key. A gate that is down only earns a warning.
+ */
 async function checkOwnKey(own: ActionsApi, warn: Parties["warn"]): Promise<void> {
   try {
     await own.lateWork({ servers: [], undoTools: [] });
@@ -139,7 +141,10 @@ async function checkOwnKey(own: ActionsApi, warn: Parties["warn"]): Promise<void
   }
 }
 
-/** A server that is down or slow is served once it is up, and its tools are entered then. */
+/**
+ * Lists every server's tools at the start, and throws if two share a name. A server that is down or
+ * slow is listed later.
+ */
 async function listAll(catalogue: Catalogue, warn: Parties["warn"]): Promise<void> {
   const clashes: string[] = [];
   const listed = catalogue.servers.map((server) =>

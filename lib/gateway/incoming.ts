@@ -83,7 +83,10 @@ function notSpoken(requested: string, supported: string[], id: Message["id"]): R
   return rpcResponse(400, { id, error });
 }
 
-/** For a request in a session. The first revisions had no such header. */
+/**
+ * Refuses a session's request in an unsupported revision. The header is optional, since the first
+ * revisions lacked it.
+ */
 export function refuseOldRevision({ headers }: Request, id?: Message["id"]): Response | null {
   const requested = headers.get("mcp-protocol-version");
   if (requested === null || SUPPORTED_PROTOCOL_VERSIONS.includes(requested)) return null;

@@ -18,7 +18,7 @@ import { GATEWAY_LIMITS } from "./limits";
 import { OWN_META } from "./revisions";
 import type { Server } from "./servers-file";
 
-/** After this, the gateway's reading of all that awaits evidence takes over. */
+/** How long a late call waits for evidence before it leaves that to the background reader. */
 const SETTLE_WAIT_MS = 2000;
 const RETRY_SERVER_MS = 5000;
 
@@ -27,7 +27,7 @@ export function startLateWork(
   catalogue: Catalogue,
   onError: (error: unknown) => void,
 ): Watcher {
-  /** The tools whose actions are being claimed. One that is full holds up no other. */
+  /** The tools whose actions are being claimed. A tool at its concurrency limit delays no other. */
   const claiming = new Set<string>();
   const downAt = new Map<Server, number>();
   let undoTools: string[] = [];
@@ -36,7 +36,9 @@ export function startLateWork(
     server?.runLate === true &&
     performance.now() > (downAt.get(server) ?? -Infinity) + RETRY_SERVER_MS;
 
-  /** An undo's tool may be another server's than its original's, or no server's. */
+  /**
+   * An undo's tool may belong to another server than the original's, or to none of this gateway's.
+   */
   function serverFor({ envelope: { tool, context }, undoOf }: ActionView): Server | undefined {
     const server =
       catalogue.ownerOf(tool) ?? (undoOf ? undefined : catalogue.named(context?.server));

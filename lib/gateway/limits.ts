@@ -2,7 +2,7 @@ export const GATEWAY_LIMITS = {
   requestBytes: 4 * 2 ** 20,
   /** Of one message from a server. */
   messageBytes: 16 * 2 ** 20,
-  /** What one connection to a server may send that answers no request. */
+  /** How much a server may send on one connection without being asked. */
   unasked: { ms: 10_000, messages: 10_000, bytes: 16 * 2 ** 20 },
   /** How long a server has to say that it speaks 2026-07-28, and then to take a handshake or list its tools. */
   discovery: 10_000,

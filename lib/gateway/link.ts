@@ -22,7 +22,7 @@ export interface Parties {
   server: Server;
   catalogue: Catalogue;
   reports: Reports;
-  /** The gate, as the gateway itself and for the agent. */
+  /** Clients of the gate: `own` acts as the gateway, and `agent` as the session's agent. */
   own: ActionsApi;
   agent: ActionsApi;
   waits: Pick<ToolCallOptions, "wait" | "settleWait">;

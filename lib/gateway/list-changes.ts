@@ -23,7 +23,10 @@ export function offeringChanges(greeting: JsonObject): JsonObject {
 export const asksForTools = (params: JsonObject): boolean =>
   partOf(params, "notifications").toolsListChanged === true;
 
-/** Whether a subscription asks for changes of the tools, and for nothing that the server offers. */
+/**
+ * Whether the gateway can serve a subscription without the server: it asks for tool changes, and
+ * for nothing that the server offers.
+ */
 export const isServedAlone = (params: JsonObject, greeting: JsonObject): boolean =>
   asksForTools(params) &&
   !Object.entries(OFFERED_BY).some(

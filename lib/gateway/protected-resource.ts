@@ -12,7 +12,10 @@ interface OwnAddress {
   publicUrl?: string;
 }
 
-/** The gate hands keys to whatever is at this origin, so a request may only choose among the gateway's own. */
+/**
+ * The origin to announce. The gate sends keys to it, so a request's Host may only choose among the
+ * gateway's own names.
+ */
 function originFor(url: URL, { port, publicUrl }: OwnAddress): string | undefined {
   if (publicUrl !== undefined) return publicUrl;
   const isOwn = LOOPBACK.includes(url.hostname) && Number(url.port || 80) === port;
@@ -45,7 +48,10 @@ export function protectedResource(address: OwnAddress) {
   };
 }
 
-/** Any server's name is answered, so none is given away. */
+/**
+ * Answers for any server name, even an unknown one, so that a stranger cannot discover the real
+ * ones.
+ */
 async function describe(gate: Connection, origin: string, path: string): Promise<Response> {
   try {
     const { issuer } = await gate.send<{ issuer: string }>("/gateway-addresses", { origin });

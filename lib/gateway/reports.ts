@@ -35,7 +35,7 @@ export class Reports {
     this.#stopping.abort();
   }
 
-  /** For what a session has found. */
+  /** Reports the tool definitions that a session has seen. */
   note(server: Server, tools: Tool[]): void {
     this.#definitions.send(tools, server.prefix).catch(this.onError);
   }

@@ -7,7 +7,7 @@ export const STATELESS_REVISION = "2026-07-28";
 
 const clientInfo = { name: "countersign", version: "1" };
 
-/** The gateway's own requests offer the server nothing, so it asks for nothing. */
+/** The gateway's own connection declares no capabilities, so the server sends it no questions. */
 export const OWN_HANDSHAKE = {
   protocolVersion: LATEST_PROTOCOL_VERSION,
   capabilities: {},
@@ -28,7 +28,10 @@ export function withoutEnvelope(message: Message): Message {
   return { ...message, params: { ...params, _meta: Object.fromEntries(own) } };
 }
 
-/** A handshake's result as a discovery's. What would need a session, such as a subscription, is left out. */
+/**
+ * Turns a handshake's result into a `server/discover` result, without features that need a session,
+ * such as subscriptions.
+ */
 export function discovered({ capabilities, instructions, serverInfo }: JsonObject): JsonObject {
   const offered = ["tools", "prompts", "resources", "completions"].filter(
     (name) => name in Object(capabilities),

@@ -1,4 +1,4 @@
-// The headers in which a host says whose call it is, and of which run.
+// Reads the headers in which a host names a call's run, context and person.
 import { isJsonObject, readJson } from "../contract/values/json";
 import { RPC } from "../sdk/mcp/messages";
 import type { Surroundings } from "../sdk/mcp/run-terms";
@@ -14,7 +14,7 @@ const misread = (header: string, cause: string) =>
   refused(400, `The header ${header} ${cause}.`, RPC.invalidRequest);
 
 export function readRunHeaders({ headers }: Request): Surroundings | Response {
-  // Clients do not agree on how a header holds anything else.
+  // Clients disagree on how to encode non-ASCII text in a header.
   const unclear = [RUN, CONTEXT, PERSON].find((name) => !/^[ -~]+$/.test(headers.get(name) ?? " "));
   if (unclear) return misread(unclear, "must be ASCII, and not empty; in JSON, write \\u escapes");
   const [runId, text, onBehalfOf] = [RUN, CONTEXT, PERSON].map(

@@ -88,7 +88,10 @@ const URL_KEYS = ["url", "serverUrl", "httpUrl"];
 const READ_KEYS = [...Object.keys({ ...localSchema.shape, ...remoteSchema.shape }), ...URL_KEYS];
 
 const BY_POLICY = "the policy lists each agent's tools";
-/** Clients add keys of their own, which are passed over. Without these, though, a server would not be what its entry says. */
+/**
+ * Other unknown keys are ignored, since clients add their own. Ignoring these would drop a
+ * restriction or a setting, so they are refused.
+ */
 const NOT_HONOURED = new Map([
   ...["includeTools", "excludeTools", "disabledTools"].map((key) => [key, BY_POLICY] as const),
   ["sandboxEnabled", "make the sandbox part of command"],
@@ -124,7 +127,7 @@ function remoteOf({ url, headers, oauth }: z.infer<typeof remoteSchema>) {
   return { url: new URL(url), headers, authProvider, argumentHeaders: new ArgumentHeaders() };
 }
 
-interface Surroundings {
+interface Environment {
   /** The servers file. */
   file: string;
   env: NodeJS.ProcessEnv;
@@ -133,8 +136,8 @@ interface Surroundings {
 
 type Entry = ReturnType<typeof substituted> & { name: string; path: string[] };
 
-/** A project's `.env` may well hold the gateway's own key. */
-async function readEnvFile(envFile: string, { file, readText }: Surroundings) {
+/** Leaves out COUNTERSIGN_KEY, since a project's `.env` may hold the gateway's own key. */
+async function readEnvFile(envFile: string, { file, readText }: Environment) {
   const { COUNTERSIGN_KEY, ...rest } = parseEnv(
     await readText(resolve(workspaceOf(file), envFile)),
   );
@@ -144,7 +147,7 @@ async function readEnvFile(envFile: string, { file, readText }: Surroundings) {
 const secretsAmong = (variables: Record<string, string>) =>
   Object.entries(variables).filter(([, value]) => !existsSync(value));
 
-async function localServerOf({ name, path, filled, taken }: Entry, around: Surroundings) {
+async function localServerOf({ name, path, filled, taken }: Entry, around: Environment) {
   const entry = parsed(localSchema, filled, path);
   const { command, args, env, envFile, cwd, prefix, roots, signed, runLate = !roots } = entry;
   const given = { ...(envFile && (await readEnvFile(envFile, around))), ...env };
@@ -165,7 +168,7 @@ async function localServerOf({ name, path, filled, taken }: Entry, around: Surro
 const withoutNulls = (values: Record<string, string | null>) =>
   Object.fromEntries(Object.entries(values).filter((it): it is [string, string] => it[1] !== null));
 
-async function serverOf(given: Entry, around: Surroundings): Promise<Server> {
+async function serverOf(given: Entry, around: Environment): Promise<Server> {
   const { name, path, taken } = given;
   const filled = given.filled as JsonObject;
   const [urlKey, second] = URL_KEYS.filter((key) => key in filled);
@@ -203,8 +206,8 @@ function entriesIn(root: Json) {
   return entries;
 }
 
-/** Throws the problems that it finds, and no value of a variable. */
-export async function readServers(text: string, around: Surroundings): Promise<Server[]> {
+/** Throws the problems that it finds. Its messages never include a variable's value. */
+export async function readServers(text: string, around: Environment): Promise<Server[]> {
   const entries = entriesIn(readCommentedJson(text)).map(({ entry, ...named }) => ({
     ...named,
     ...substituted(entry, around.env, workspaceOf(around.file)),
@@ -221,7 +224,7 @@ export async function readServers(text: string, around: Surroundings): Promise<S
   return Promise.all(entries.map((entry) => serverOf(entry, around)));
 }
 
-/** The same for `--url`, with each `--header` as `Name: value`. */
+/** The remote server of `countersign mcp --url`, with each `--header` as `Name: value`. */
 export function remoteServer(url: string, lines: string[], env: NodeJS.ProcessEnv): RemoteServer {
   const headers = lines.map((line) => {
     const [, name, value] = /^\s*([^:\s]+)\s*:(.*)$/.exec(line) ?? [];

@@ -1,5 +1,6 @@
-// A session's id holds its handshake, so that any gateway can take the session up. It is signed
-// with the agent's key, so it is nothing to another agent or at another server.
+// A session's id contains its handshake, so that any gateway can resume the session. The id is
+// signed with the agent's key and the server's name, so it is invalid for any other agent or
+// server.
 import { createHmac, randomUUID } from "node:crypto";
 import type { JsonObject } from "../contract/values/json";
 

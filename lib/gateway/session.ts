@@ -1,4 +1,4 @@
-// One client's dealings with one server. Its connection is opened when it is needed, and again after it ends.
+// One client's session with one server. Its connection opens on demand, and reopens after it ends.
 import {
   WebStandardStreamableHTTPServerTransport,
   type JSONRPCMessage,
@@ -15,7 +15,7 @@ import { Exchange, type Incoming } from "./exchange";
 import { GATEWAY_LIMITS } from "./limits";
 import { Link, type Parties } from "./link";
 
-/** Of a server's requests that find no stream open to the client. */
+/** How many of a server's requests are held while the client has no stream open. */
 const MOST_HELD = 16;
 
 export const failureOf = (request: Message, why: string): Message =>
@@ -71,7 +71,7 @@ export class Session {
         void begin()
           .catch((error: unknown) => failureOf(exchange.request, messageOf(error)))
           .then((reply) => reply && this.#toClient({ ...reply, id: exchange.id })),
-      // Before 2026-07-28, a client that has gone has not thereby cancelled.
+      // Only under 2026-07-28 does closing the request cancel the call.
       () => this.#withdraw(exchange.id, this.handshake === null),
     );
   }
@@ -105,7 +105,10 @@ export class Session {
     return response;
   }
 
-  /** Policy says which tools the client is shown. One that is not listening is told once it is. */
+  /**
+   * Tells the client that its tools have changed if the policy has. A client that is not listening
+   * is told when it next listens.
+   */
   hearOf(policyVersion: number | null): void {
     this.#noteListing(policyVersion);
     if (this.#listedUnder !== policyVersion && this.#toolsChanged())
@@ -116,7 +119,7 @@ export class Session {
     if (this.#listedUnder === undefined) this.#listedUnder = policyVersion;
   }
 
-  /** Whether anyone was there to tell. */
+  /** Announces a change of tools. False if the client was not listening. */
   #toolsChanged(): boolean {
     const following = [...this.#open.values()].filter(({ exchange }) => exchange.followsTools);
     for (const { exchange } of following) exchange.announce(TOOLS_CHANGED);
@@ -124,7 +127,10 @@ export class Session {
     return following.length > 0 || this.#stream !== null;
   }
 
-  /** Ends what is held open for a key that the gate now refuses. A tool call hears of that by itself. */
+  /**
+   * Closes the streams and requests of a key that the gate now refuses. Tool calls get that refusal
+   * from the gate themselves.
+   */
   dismiss(why: string): void {
     void this.#stream?.close();
     this.#stream = null;

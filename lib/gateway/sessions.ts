@@ -52,7 +52,10 @@ export class Sessions {
     await Promise.all(all.map((session) => session.close()));
   }
 
-  /** A stream outlives the request that its key was checked for, and the policy that its tools were listed under. */
+  /**
+   * A stream stays open long after its request was checked, so this asks again whether its key
+   * still works and whether the policy has changed.
+   */
   #recheck(): void {
     for (const [key, own] of this.#byKey) {
       const holding = [...own.values()].find((it) => it.isListening || it.isAwaited);
@@ -62,7 +65,7 @@ export class Sessions {
         .listing([])
         .then(({ policyVersion }) => own.forEach((session) => session.hearOf(policyVersion)))
         .catch((error: unknown) => {
-          // A gate that is down has revoked nothing, and every request says that it is down.
+          // Other errors keep the streams open: a gate that is down has revoked no key.
           if (isGateError(error, "unauthenticated", "forbidden"))
             for (const session of own.values()) session.dismiss(error.message);
         })

@@ -21,7 +21,10 @@ const placesIn = (workspace: string) =>
     ["/", sep],
   ]);
 
-/** An editor would ask a person for an input. Its variable has a prefix, so that no other secret is taken for it. */
+/**
+ * `${input:ID}` reads the variable INPUT_ID. The prefix keeps an input from naming an unrelated
+ * secret.
+ */
 function variableFor(written: string): string {
   const [, kind, name = written] = /^(\w+):(.+)$/.exec(written) ?? [];
   if (kind === "input") return `INPUT_${name.replace(/\W/g, "_").toUpperCase()}`;
@@ -52,7 +55,10 @@ export function substituted(entry: Json, env: NodeJS.ProcessEnv, workspace = pro
   return { filled, taken, missing: [...missing] };
 }
 
-/** One client fills in `$NAME` or `%NAME%` and the next passes it on as it is, so neither is guessed. */
+/**
+ * Finds `$NAME` or `%NAME%`. Some clients expand these and others do not, so the gateway refuses to
+ * guess.
+ */
 export function bareVariableIn(value: Json): string | undefined {
   const found =
     typeof value === "string" && /(?:^| )(?:\$([A-Z_]\w*)|%(\w+)%)(?:$|[/\\:;])/.exec(value);

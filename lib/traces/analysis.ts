@@ -84,7 +84,10 @@ export function analyse(record: RunRecord, policy: WritePolicy): Analysis {
   return { run, start, tree, links, findings, session };
 }
 
-/** An error is repeated on every span that it passes through on its way up. */
+/**
+ * Whether an error began in this span. Errors are also recorded on each span that they pass
+ * through.
+ */
 export const isSourceOfError = ({ span, children }: Tree["nodes"][number]) =>
   span.status === "error" && !children.some((child) => child.span.status === "error");
 

@@ -5,13 +5,18 @@ const GAPS = new RegExp(`[${GAP}]`, "g");
 const CODE = /^\+?(?=(?:\D*\d){4})[A-Z\d]{8,40}$/;
 const LETTER_OR_DIGIT = /[\p{L}\p{N}]/u;
 
-/** Every character that is left keeps its length. */
+/**
+ * Removes the gaps and upper-cases only ASCII, so that `codeAt` can map positions back to the text.
+ */
 export const ungrouped = (text: string): string =>
   text.replace(GAPS, "").replace(/[a-z]+/g, (letters) => letters.toUpperCase());
 
 export const isCode = (value: string): boolean => CODE.test(ungrouped(value));
 
-/** Where a code first stands, however either groups it. `bare` is the text, ungrouped. */
+/**
+ * The first place of a code in a text, ignoring how each is grouped. `bare` is `ungrouped(text)`,
+ * if the caller has it.
+ */
 export function codeAt(
   text: string,
   value: string,

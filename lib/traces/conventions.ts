@@ -73,7 +73,9 @@ export function interpret(spanName: unknown, attributes: Attributes) {
   return { ...read, kind: own, model: read.model ?? first(["model"]), usage };
 }
 
-/** Its attributes have bare names, which mean this only on its own spans. */
+/**
+ * Claude Code's attribute names are generic, such as `model`, so they are read only on these spans.
+ */
 const CLAUDE_CODE_KINDS = new Map<unknown, SpanKind>([
   ["claude_code.interaction", "agent"],
   ["claude_code.llm_request", "model"],
@@ -81,7 +83,7 @@ const CLAUDE_CODE_KINDS = new Map<unknown, SpanKind>([
   ["claude_code.tool.execution", "other"],
 ]);
 
-/** Its `input_tokens` leaves out what was cached, which the other conventions count. */
+/** Adds cached tokens to Claude Code's `input_tokens`, since the other conventions include them. */
 function claudeCodeTokens(attributes: Attributes) {
   const input = ["input_tokens", "cache_read_tokens", "cache_creation_tokens"]
     .map((name) => usageOf(attributes.get(name), 0)?.inputTokens ?? 0)

@@ -17,7 +17,9 @@ export function endingOf({ nodes }: Tree): Ending | null {
   if (!last || last.span.end === null) return null;
 
   const { start, end, status, remoteParent } = last.span;
-  // An orphan from before a root that was called remotely is the caller's, whose own root is still to come.
+  // The run has not ended if a span without a parent starts after this root ends. Nor has it if one
+  // starts before a remotely called root: that span is the caller's, whose own root has yet to
+  // arrive.
   const firstStart = remoteParent ? (tops.find(isRoot)?.span.start ?? start) : -Infinity;
   if (tops.some(({ span }) => span.start > end || span.start < firstStart)) return null;
   const at = nodes.reduce((latest, { span }) => Math.max(latest, span.end ?? 0), end);
@@ -30,8 +32,9 @@ export function endingOf({ nodes }: Tree): Ending | null {
 }
 
 /**
- * A root that was left open gives way to one that starts later: its process died and the run resumed.
- * One that was called remotely meanwhile is only a part of it.
+ * Whether `later` replaces `earlier` as the root that decides the run's end. An open root is
+ * replaced, since its process died and the run resumed, unless `later` is only a remote call that
+ * it made.
  */
 function supersedes(later: Span, earlier: Span): boolean {
   if (earlier.end === null) return !later.remoteParent || earlier.remoteParent === true;
@@ -44,7 +47,10 @@ function awaitsHandoff({ span, children }: SpanNode): boolean {
   return span.kind === "agent" && last?.kind === "handoff";
 }
 
-/** No turn read its last tool's reply. A cancelled stream and `toolUseBehavior` send just the same spans. */
+/**
+ * Whether the last turn called a tool. A cancelled stream and `toolUseBehavior` send the same
+ * spans, so both count.
+ */
 function endsOnToolCall(root: SpanNode): boolean {
   const isStep = ({ span }: SpanNode) => span.turn !== undefined || span.kind === "agent";
   let node: SpanNode | undefined = root;

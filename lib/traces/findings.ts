@@ -107,7 +107,10 @@ function ungatedWrites(ungated: Span[]): Finding[] {
   }));
 }
 
-/** However its run ended, the agent was told something of these that is no longer so. */
+/**
+ * What the agent had been told of an effect that has since failed. These are findings however the
+ * run ended.
+ */
 const TOLD: Partial<Record<Reason, string>> = {
   effect_failed: "on its way",
   effect_reversed: "done",

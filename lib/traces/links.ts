@@ -5,10 +5,15 @@ import type { SpanNode, Tree } from "./tree";
 
 /** How far apart the clocks of two of an agent's processes may be. */
 export const CLOCK_MARGIN_MS = 10_000;
-/** How many calls of its tool an action is held against, which keeps a long run's joining linear. */
+/**
+ * How many calls of its tool an action is compared with, which keeps the work linear in a long run.
+ */
 const MAX_CANDIDATES = 100;
 
-/** One time that an agent sent an action's proposal: from where, when by the gate's clock, and after how many attempts. */
+/**
+ * One sending of an action's proposal: its span, its time by the gate's clock, and how many
+ * attempts came before it.
+ */
 export interface Sending {
   traceId: string;
   spanId: string | null;
@@ -25,7 +30,10 @@ export interface RunActions {
 
 /** Where an action lies in its run. */
 export interface Link {
-  /** The tool span that ran it or else last carried it, or failing that the span it was proposed from. */
+  /**
+   * The span that the action is drawn under: the tool span that ran it, else the last one that sent
+   * it, else the span that it was proposed from.
+   */
   host: Span | undefined;
   /** Moves a time of the gate's to the agent's clock. */
   onAgentClock: (time: string) => number;
@@ -169,8 +177,8 @@ const latestFirstByName = (spans: Set<Span>): Map<string, Span[]> =>
   );
 
 /**
- * The later calls that picked up actions left waiting: the one nearest to when the gate last heard
- * from the agent, and those before it. The one nearest to the grant becomes the action's host.
+ * Finds the later tool spans that resumed waiting actions: all up to the one nearest to when the
+ * gate last heard from the agent. The span nearest to the grant becomes the action's host.
  */
 function takeResumedCalls(actions: ActionView[], of: Links["of"], free: Set<Span>): Set<Span> {
   const resumed = new Set<Span>();
@@ -199,7 +207,7 @@ function takeResumedCalls(actions: ActionView[], of: Links["of"], free: Set<Span
   return resumed;
 }
 
-/** Of calls that are equally near, the earliest. */
+/** The call nearest to a time, within CLOCK_MARGIN_MS. On a tie, the earliest. */
 function nearest(calls: Span[], time: number): Span | undefined {
   let best: { span?: Span; distance: number } = { distance: CLOCK_MARGIN_MS };
   for (const span of calls) {

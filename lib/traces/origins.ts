@@ -23,9 +23,12 @@ const ADDRESS =
 
 interface Sought extends Omit<TracedValue, "origin"> {
   origin?: Origin;
-  /** The link that a site stands in for. */
+  /** Set on a link's host name, which is reported only if the link itself is not found. */
   link?: Sought;
-  /** The first result that has it inside a longer value, which counts if none has it by itself. */
+  /**
+   * The first result that has it as part of a longer value. Used only if no result has it by
+   * itself.
+   */
   inside?: Origin;
 }
 
@@ -39,7 +42,10 @@ function* textsIn(value: Json, path: ArgPath = []): Generator<Sought> {
 
 const isProse = ({ text }: Sought) => /\s/.test(text);
 
-/** Nobody dictates a message word for word, so its links and addresses are looked for by themselves. */
+/**
+ * Yields a text, and then its links and addresses, since a model rewords a message but copies
+ * those.
+ */
 function* withParts(whole: Sought): Generator<Sought> {
   const { path, text } = whole;
   yield whole;
@@ -106,7 +112,7 @@ class Haystack {
     if (!this.folded.includes(folded)) return null;
     const at = mentionAt(this.joined, value);
     if (at) return this.foundAt(at.start, value.length);
-    // What only began like JSON has lost its punctuation among the pieces.
+    // A text that only starts like JSON loses punctuation when it is split, so search it whole too.
     const plain = this.pieces.length > 1 && mentionAt(this.text, value);
     return plain ? foundIn({ text: this.text }, plain.start, plain.end) : null;
   }
@@ -133,7 +139,10 @@ const foundIn = ({ field, text }: Piece, start: number, end: number, isWhole = f
   passage: passageIn(text, start, end),
 });
 
-/** Tell it what the agent was given, oldest first. Each value keeps the first place that has it. */
+/**
+ * Finds where each of a call's values first appeared. Call `said`, `given` and `returned` in the
+ * order in which things happened.
+ */
 export class Tracer {
   private readonly sought: Sought[];
   readonly untraced: number;
@@ -150,7 +159,7 @@ export class Tracer {
     }
     const all = [...distinct.values()];
     const values = all.filter(({ link }) => !link);
-    // Where there are too many, a message's words give way to what it is addressed to.
+    // If there are too many values, ids and addresses come before prose.
     const chosen = new Set(
       values.toSorted((a, b) => Number(isProse(a)) - Number(isProse(b))).slice(0, MOST_VALUES),
     );

@@ -61,7 +61,10 @@ export function readOtlpSpan(sent: unknown, keeps: Keeps): Arrival {
   return { traceId, span };
 }
 
-/** Older exporters and other formats have no flags. There, a span that serves a request or a message has one. */
+/**
+ * Without flags, as from older exporters and other formats, a SERVER or CONSUMER span is taken to
+ * have a remote parent.
+ */
 function hasRemoteParent({ flags, kind }: JsonObject): boolean {
   const bits = Number(labelOf(flags));
   if (bits & FLAGS.isRemote) return true;
@@ -76,7 +79,7 @@ function errorTypeIn(attributes: Attributes, failed: boolean): string | undefine
   return errorTypeOf({ message }) ?? /^(Graph|Node)Interrupt(?=:)/m.exec(message)?.[0];
 }
 
-/** Bytes, hex or base64, which differ in length. */
+/** Reads an id given as bytes, hex or base64. Its length tells hex from base64. */
 function idOf(value: unknown, length: number): string | null {
   const bytes =
     typeof value === "string"

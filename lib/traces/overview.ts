@@ -21,7 +21,7 @@ export function decisionOf({ type, actor, data }: EventView): string | undefined
   return decision && person && `${decision} by ${person}`;
 }
 
-/** An undo is not counted: it shows as its original's being reverted. */
+/** An undo is no effect of its own: its original shows as reverted instead. */
 export const hasEffect = ({ effect, envelope, undoOf }: ActionView): boolean =>
   effect !== "none" && isWrite(envelope.impact) && undoOf === null;
 

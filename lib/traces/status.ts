@@ -48,7 +48,7 @@ export function outcomeOf(heard: Heard): Outcome | null {
 
 const isStep = ({ kind, turn }: Span) => kind === "model" || turn !== undefined;
 
-/** The run ended while this waited for a person, and no model was told of it. */
+/** Whether the run ended while this action waited for a person, with no model turn after it. */
 function pausedAt(action: ActionView, ending: Ending, lastStep: number, heard: Heard): boolean {
   const { approval, lastAttempt, state, since, createdAt } = action;
   const { host, onAgentClock } = heard.links.of(action);
@@ -74,7 +74,10 @@ export function statusOf(heard: Heard, outcome: Outcome | null): RunStatus {
   return outcome ?? "running";
 }
 
-/** When its agent last sent a span or spoke of an action. What people and the gate do is no sign of life. */
+/**
+ * When the agent last sent a span or a request about an action. What people and the gate do does
+ * not count.
+ */
 export function lastHeardOf({ actions, links, seenAt }: Heard): number {
   let latest = seenAt ?? 0;
   for (const action of actions) {
@@ -86,7 +89,10 @@ export function lastHeardOf({ actions, links, seenAt }: Heard): number {
   return latest;
 }
 
-/** When a running run goes quiet if nothing more comes. It does not while its agent is at work on an action. */
+/**
+ * When the run becomes `quiet` if nothing more arrives. Null while its agent is working on an
+ * action.
+ */
 export function quietAtOf(heard: Heard, lastHeard: number, lastSpan: number): number | null {
   const underWay = ({ state, reason, lastAttempt }: ActionView) =>
     state === "running" ||

@@ -59,7 +59,10 @@ function unlessControlFlow(span: Span): Span {
   return /\bParentCommand$/.test(errorType) ? { ...rest, status: "ok" } : span;
 }
 
-/** In order of their start: objects made in the order that they are walked in lie together in memory. */
+/**
+ * Unpacks spans in order of their start. Later passes walk them in that order, and run faster on
+ * objects that were allocated in it.
+ */
 export function unpackInOrder(stored: StoredSpan[]): Span[] {
   const starts = new Float64Array(stored.map(([start]) => start));
   return stored

@@ -1,4 +1,4 @@
-// Puts a run's requests, actions and telling spans in order, and words one page of them.
+// Puts a run's requests, actions and notable spans in order, and builds the lines of one page.
 import type { ActionView, EventView } from "../contract/actions/action";
 import { IMPACTS, isWrite } from "../contract/actions/impact";
 import { decidingControl } from "../contract/actions/observing";
@@ -19,13 +19,13 @@ import type { Span } from "./span";
 const LINES_A_PAGE = 100;
 const MOST_EFFECT_GROUPS = 6;
 
-/** A call before it is worded, which only those of one page are. */
+/** A call's place in the story. Only the calls of the page that is shown become full lines. */
 interface PlacedCall extends Pick<CallLine, "kind" | "id" | "n" | "at"> {
   action: ActionView;
 }
 type Placed = RequestLine | PlacedCall | SpanStep;
 
-/** When it was said is by the gate's clock. */
+/** A message of the user's, timed by the gate's clock. */
 type Said = Pick<RequestLine, "text" | "cut"> & { at: string };
 
 function spanSteps({ tree, links, start }: Analysis, actions: ActionView[]): SpanStep[] {

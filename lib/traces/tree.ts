@@ -14,7 +14,10 @@ export interface Tree {
   byId: Map<string, SpanNode>;
 }
 
-/** Unlike a span whose parent has yet to arrive. A parent in another process may never be sent here. */
+/**
+ * Whether a span starts a run. One whose parent has yet to arrive does not, unless that parent is
+ * in another process and so may never be sent.
+ */
 export const isRoot = ({ span, parent }: SpanNode): boolean =>
   span.parentId === null || span.parentId === span.id || (!parent && span.remoteParent === true);
 

@@ -3,10 +3,13 @@ import type { Usage } from "../contract/runs/runs";
 import type { Span } from "./span";
 import { isRoot, type SpanNode, type Tree } from "./tree";
 
-/** How many sums an orphan is held against, which keeps a long run's count linear. */
+/** How many sums an orphan is compared with, which keeps the work linear in a long run. */
 const MAX_SURPLUSES = 100;
 
-/** The tokens counted beneath a span. Those behind a tool or a guardrail are never its own call's. */
+/**
+ * The tokens counted beneath a span. Calls under a tool or guardrail are kept apart, since they
+ * cannot be the span's own call.
+ */
 interface Beneath {
   direct: number;
   behindTools: number;
@@ -75,7 +78,10 @@ function addedBy({ span, children }: SpanNode, own: number, { direct, behindTool
   return Math.max(0, own - covered);
 }
 
-/** An orphan's calls are taken to be part of any sum that was under way and has that much unexplained. */
+/**
+ * Adds up the branches. A branch whose parent is missing is not counted again if a span that was
+ * open at the time reports that many tokens more than its own children explain.
+ */
 function joined(branches: Branch[]): number {
   let total = 0;
   let underWay: Surplus[] = [];

@@ -76,7 +76,7 @@ export async function signIn(gate: string, show: (link: string) => void) {
 }
 
 /** Ends a key that signing in made. A gate that is gone must not keep its user from leaving. */
-export async function giveUp({ url, key: token }: Address): Promise<void> {
+export async function revoke({ url, key: token }: Address): Promise<void> {
   if (!url || !token) return;
   await post(url, OAUTH_PATHS.revocation, new URLSearchParams({ token }), z.object({})).catch(
     (error: unknown) =>

@@ -10,7 +10,10 @@ export async function awaitRedirect(state: string) {
   let timer: NodeJS.Timeout | undefined;
 
   const answer = new Promise<URLSearchParams>((resolve, reject) => {
-    /** Any page can have a browser call this port, and none of them knows the state. */
+    /**
+     * Any web page can make a browser call this port, so only an address with the right state
+     * counts.
+     */
     function take(address: string): boolean {
       const query = new URLSearchParams(address.trim().split("?")[1]);
       if (query.get("state") !== state) return false;

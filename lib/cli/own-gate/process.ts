@@ -20,7 +20,7 @@ interface Started {
 const RECORD = "process.json";
 const PATIENCE_MS = 60_000;
 const POLL_MS = 50;
-/** How long a gate that another process is starting, or stopping, is left to it. */
+/** How long to wait for another process that is starting or stopping the gate. */
 const ANOTHERS_MS = 3000;
 const LOG_BYTES = 10 * 1024 * 1024;
 /** It serves every project, so it takes no setting or secret from the one that happens to start it. */
@@ -48,7 +48,7 @@ export async function announce(url: string): Promise<() => void> {
   return () => void beacon.close();
 }
 
-/** False of another user's process too. */
+/** Also false for a process that belongs to another user. */
 function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
@@ -99,7 +99,10 @@ const notStarted = (why: string) =>
     `Your own gate ${why}. Its log is ${ownGateFile("gate.log")}, and "countersign hook --install --user" sets it up again.`,
   );
 
-/** Its address. Any number of callers may start it at once: all gates but one find the lock taken, and end. */
+/**
+ * Starts the gate if needed, and returns its address. If several callers start one at once, all but
+ * one find the lock taken and exit.
+ */
 export async function startOwnGate(node = lastStart()?.node): Promise<string> {
   const giveUpAt = performance.now() + PATIENCE_MS;
   let child: ReturnType<typeof launch> | undefined;

@@ -23,7 +23,8 @@ async function fill(services: Services): Promise<void> {
     unlessRefused(await publishPolicy(services, { source, baseVersion: null }, COMMAND_LINE));
   }
   if (!(await findPerson(services.store.db, { email: OWNER }))) {
-    // Nobody learns the password. Without one, the gate would count on no review of theirs.
+    // The password is never shown. It exists because a person with no way to sign in does not count
+    // as a reviewer.
     const owner = { email: OWNER, name: "You", groups: [], password: newToken() };
     unlessRefused(await addPerson(services, { ...owner, role: "admin" }, COMMAND_LINE));
   }

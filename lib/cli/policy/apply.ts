@@ -4,7 +4,7 @@ import { BY_TOKEN } from "../../contract/people/roles";
 import { checked } from "../checked";
 import { COMMAND_LINE, withStore } from "../with-services";
 import { tell } from "./check";
-import { readPolicyFile } from "./files";
+import { printable, readPolicyFile } from "./files";
 import { inStore, withKeeper } from "./keeper";
 
 const describe = ({ version, author, createdAt }: PolicyVersion) =>
@@ -24,8 +24,7 @@ function changesFrom(old: { version: number; source: string }, file: string, sou
       ...rows.map(({ sign, text }) => sign + text),
     ]),
     ...difference.elsewhere.map((place) => `@@ ${place} changes too`),
-    // Another person's text must not drive the terminal.
-  ].map((line) => line.replace(/\p{C}/gu, "\uFFFD"));
+  ].map(printable);
 }
 
 export interface ApplyOptions {
@@ -67,6 +66,8 @@ export async function apply(
   });
 }
 
-/** For a server that is starting, whatever other server its environment names. */
+/**
+ * For `serve --policy`: publishes to the local store, even if the environment names another server.
+ */
 export const applyToOwnStore = (file: string): Promise<void> =>
   apply(file, {}, (work) => withStore((services) => work(inStore(services))));

@@ -17,6 +17,9 @@ export async function readText(file: string): Promise<string> {
   }
 }
 
+/** Text from agents, destinations and other people must not control the terminal. */
+export const printable = (line: string): string => line.replace(/\p{C}/gu, "\uFFFD");
+
 export const located = (file: string, problems: PolicyProblem[], label = ""): string =>
   problems.map(({ line, message }) => `${file}:${line}: ${label}${message}`).join("\n");
 

@@ -6,7 +6,7 @@ import {
   type ReplayGroup,
   type ReplayReport,
 } from "../../contract/policy/policy";
-import { readPolicyFile } from "./files";
+import { printable, readPolicyFile } from "./files";
 import { withKeeper } from "./keeper";
 
 const LISTED = 10;
@@ -35,11 +35,8 @@ function describe(report: ReplayReport): string[] {
 }
 
 function group(heading: string, { count, actions }: ReplayGroup): string[] {
-  // Titles hold an agent's text, which must not drive the terminal.
   const rows = actions
     .slice(0, LISTED)
-    .map(({ id, title, detail }) =>
-      `  ${id}  ${title}  ${detail}`.replace(/\p{C}/gu, "\uFFFD").trimEnd(),
-    );
+    .map(({ id, title, detail }) => printable(`  ${id}  ${title}  ${detail}`).trimEnd());
   return ["", `${heading}:`, ...rows, ...(count > LISTED ? [`  and ${count - LISTED} more`] : [])];
 }

@@ -1,7 +1,7 @@
 import type { Evidence, Expectation } from "../../contract/actions/evidence";
 import type { Trial } from "../../contract/policy/trial";
 import { excerpt } from "../../gate/wording";
-import { readPolicyFile } from "./files";
+import { printable, readPolicyFile } from "./files";
 import { withKeeper } from "./keeper";
 
 const LONGEST_ANSWER = 2000;
@@ -10,8 +10,7 @@ export async function tryOn(file: string, actionId: string): Promise<void> {
   const { source } = await readPolicyFile(file);
   await withKeeper(async (keeper) => {
     const trial = await keeper.try(source, actionId);
-    // A destination's text must not drive the terminal.
-    for (const line of describe(trial)) console.log(line.replace(/\p{C}/gu, "\uFFFD"));
+    for (const line of describe(trial)) console.log(printable(line));
   });
 }
 

@@ -27,7 +27,10 @@ export function owner(): { uid?: number; gid?: number } {
   return { uid: id("-u"), gid: id("-g") };
 }
 
-/** The server is a daemon, and would outlive a process that is killed. This pipe closes however it ends. */
+/**
+ * The server is a daemon, and would outlive a killed process. So a shell stops it when its pipe
+ * from this process closes.
+ */
 function stopWithThisProcess(programs: string, folder: string) {
   const script = 'read -r _; "$0" stop -D "$1/data" -m immediate; rm -rf "$1"';
   const watcher = spawn("sh", ["-c", script, join(programs, "pg_ctl"), folder], {

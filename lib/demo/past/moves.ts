@@ -81,7 +81,7 @@ async function* move(
   }
   if (state === "ready" && reason === null) {
     yield 40;
-    // The only agent that reads for itself writes new files.
+    // The coder is the only agent with executor evidence, and it only writes new files.
     const before = ruled.source === "executor" ? { status: 404 } : undefined;
     const claim = { claimId: randomUUID(), tool, args, before };
     return execute(stage, latest, { type: "claim", claim });

@@ -2,8 +2,9 @@
 import { find, type Books } from "./books";
 
 /**
- * By order: each status, after the seconds from which it holds. Other transfers wait to be settled.
- * They count from the first inquiry, so that a slow machine misses no status.
+ * For each order, the transfer's statuses and the second at which each begins. Time runs from the
+ * first inquiry, so that a slow machine misses none. Other transfers stay pending until the visitor
+ * settles them.
  */
 const FATES: Record<string, [seconds: number, status: string][]> = {
   A1012: [[1, "declined"]],

@@ -45,7 +45,7 @@ export interface Books {
   /** By the id of the action that was granted. */
   receipts: Map<string, Receipt>;
   refunds: Refund[];
-  /** Faults that strike once. Each is struck out when it has. */
+  /** Faults that happen once each, and are then removed. */
   mishaps: Set<string>;
   loyaltyIsDown: boolean;
   receiptsAreDown?: boolean;

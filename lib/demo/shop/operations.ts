@@ -4,8 +4,11 @@ import { z } from "zod";
 import { find, ShopError, type Books } from "./books";
 
 export const PRINTER_JAMMED = 423;
-/** Its supplier knows nothing of idempotency keys, and its client heeds no time-out. */
-export const UNRULY = "order_boxes";
+/**
+ * The one tool that can take effect twice: its supplier ignores idempotency keys, and its client
+ * ignores time-outs.
+ */
+export const NON_IDEMPOTENT_TOOL = "order_boxes";
 const FEED_UPLOAD_MS = 150_000;
 
 interface Operation {

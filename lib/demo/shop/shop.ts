@@ -4,7 +4,7 @@ import { verifyGrant } from "../../sdk";
 import { serveOnLoopback } from "../loopback";
 import { askAboutTransfer } from "./bank";
 import { find, listRefund, openBooks, placeOrder, ShopError, type Books } from "./books";
-import { OPERATIONS, UNRULY } from "./operations";
+import { OPERATIONS, NON_IDEMPOTENT_TOOL } from "./operations";
 import { shopPage } from "./page";
 
 export const GRANT_HEADER = "countersign-grant";
@@ -31,7 +31,7 @@ export async function startShop() {
   // A grant can be shown twice while it lasts, and a retry bears a new one for the same action.
   const taken = new Map<string, Promise<void>>();
   function carryOutOnce(actionId: string, call: Call): Promise<void> {
-    if (call.tool === UNRULY) return carryOut(books, actionId, call);
+    if (call.tool === NON_IDEMPOTENT_TOOL) return carryOut(books, actionId, call);
     const work = taken.get(actionId) ?? carryOut(books, actionId, call);
     taken.set(actionId, work);
     work.catch(() => taken.delete(actionId));

@@ -48,7 +48,10 @@ export async function findSignedIn(db: Reads, token: string, now: number): Promi
   return (await selectPeople(db, where))[0] ?? null;
 }
 
-/** Whether people with no password have a way in. The store holds it, since a command lacks the server's environment. */
+/**
+ * Saves whether people with no password can sign in. It is stored because commands cannot see the
+ * server's single sign-on variables.
+ */
 export async function savePasswordless(tx: Db, passwordless: boolean): Promise<void> {
   const where = { passwordless: !passwordless };
   if ((await tx.address.updateMany({ where, data: { passwordless } })).count > 0)
@@ -94,7 +97,7 @@ export async function savePassword(
   await endSessions(tx, userId);
 }
 
-/** Their sessions and accounts go with them. */
+/** Also deletes their sessions and accounts, by cascade. */
 export async function deletePerson(tx: Db, id: string): Promise<void> {
   await tx.user.delete({ where: { id } });
 }

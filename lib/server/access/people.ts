@@ -18,7 +18,10 @@ import {
 } from "./people.store";
 import { deleteSlackAccount } from "./slack-accounts.store";
 
-const NO_SUCH_PERSON = refuse("not_found", "There is no such person. They may have been removed.");
+export const NO_SUCH_PERSON = refuse(
+  "not_found",
+  "There is no such person. They may have been removed.",
+);
 const SETUP_IS_DONE = refuse("conflict", "Countersign is already set up. Sign in instead.");
 
 /** Slow by design, so it runs before the transaction and not in it. */

@@ -4,7 +4,7 @@ import type { Db } from "../db/store";
 /** better-auth's name for the account that holds a password. */
 export const PASSWORD_PROVIDER = "credential";
 
-/** A code is good in the step before its own and the one after, so three can be good at once. */
+/** A code is also accepted one time step early or late, so three are valid at once. */
 const CODES_AT_ONCE = 3;
 
 export const isRequired = async (db: Db): Promise<boolean> =>
@@ -31,7 +31,7 @@ export async function listEnabled(db: Db): Promise<string[]> {
   return rows.map(({ id }) => id);
 }
 
-/** False if it was so already. */
+/** False if nothing changed. */
 export async function saveEnabled(tx: Db, id: string, enabled: boolean): Promise<boolean> {
   const where = { id, twoFactorEnabled: !enabled };
   return (await tx.user.updateMany({ where, data: { twoFactorEnabled: enabled } })).count > 0;
@@ -41,19 +41,23 @@ export async function deleteSecondFactor(tx: Db, userId: string): Promise<void> 
   await tx.twoFactor.deleteMany({ where: { userId } });
 }
 
-/** A device is told titles with no session, so it must not outlast sessions that are ended for safety. */
+/**
+ * Push reaches a device without a session, so it must end whenever sessions are ended for safety.
+ */
 export async function endPush(db: Db, personId: string): Promise<void> {
   await db.channel.deleteMany({ where: { personId } });
 }
 
-/** Also those that have given their password and wait for a code, and push to the person's devices. */
+/**
+ * Ends a person's sessions, their sign-ins that still wait for a code, and push to their devices.
+ */
 export async function endSessions(tx: Db, userId: string, except?: string): Promise<void> {
   await tx.session.deleteMany({ where: { userId, token: { not: except } } });
   await tx.verification.deleteMany({ where: { value: userId } });
   await endPush(tx, userId);
 }
 
-/** Notes a code that was found right. False if it has been used already, on whichever server. */
+/** Marks a correct code as used. False if any server has accepted it before. */
 export async function spendCode(db: Db, userId: string, code: string): Promise<boolean> {
   const { usedCodes = "" } = (await db.twoFactor.findUnique({ where: { userId } })) ?? {};
   const used = usedCodes.split(" ");

@@ -5,6 +5,7 @@ import type { Person } from "../../contract/people/roles";
 import type { Db } from "../db/store";
 import type { Context } from "../runtime/context";
 import { commitChange } from "../runtime/recorded-change";
+import { NO_SUCH_PERSON } from "./people";
 import { findPerson } from "./people.store";
 import {
   deleteSecondFactor,
@@ -35,7 +36,9 @@ export function requireSecondFactor(context: Context, admin: Person, required: b
   });
 }
 
-/** For one that is lost. Whoever holds it may be signed in, so the person's sessions end. */
+/**
+ * Removes a lost second factor. Whoever found it may be signed in, so the person's sessions end.
+ */
 export function resetSecondFactor(
   context: Context,
   whose: { id: string } | { email: string },
@@ -43,7 +46,7 @@ export function resetSecondFactor(
 ) {
   return commitChange<{ email: string }>(context, { topic: "people", actor }, async (tx) => {
     const person = await findPerson(tx, whose);
-    if (!person) return refuse("not_found", "There is no such person. They may have been removed.");
+    if (!person) return NO_SUCH_PERSON;
     const { id, email } = person;
     if (email === actor)
       return refuse(

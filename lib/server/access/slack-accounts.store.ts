@@ -19,7 +19,10 @@ export async function saveSlackAccount(tx: Db, account: SlackAccount): Promise<v
   await tx.slackAccount.upsert({ where, create: account, update: account });
 }
 
-/** With any code that could link another. True if there was an account. */
+/**
+ * Unlinks a person's Slack account, and deletes any pending link code. True if there was an
+ * account.
+ */
 export async function deleteSlackAccount(tx: Db, personId: string): Promise<boolean> {
   await tx.slackCode.deleteMany({ where: { personId } });
   return (await tx.slackAccount.deleteMany({ where: { personId } })).count > 0;
@@ -29,7 +32,7 @@ export async function saveSlackCode(db: Db, code: SlackCode): Promise<void> {
   await db.slackCode.upsert({ where: { personId: code.personId }, create: code, update: code });
 }
 
-/** Whose code it is, while it holds. */
+/** The person that an unexpired link code belongs to. */
 export async function findSlackCode(db: Db, hash: string, now: number): Promise<Person | null> {
   const code = await db.slackCode.findFirst({ where: { hash, expiresAt: { gt: now } } });
   return code && findPerson(db, { id: code.personId });

@@ -1,4 +1,5 @@
-// An allowance lets calls run unreviewed, so each row and each use must answer to a person's own event.
+// An allowance lets calls run unreviewed, so each stored allowance and each use of one is checked
+// against the event in which a person gave it.
 import { isDeepStrictEqual } from "node:util";
 import type { Action, Allowance } from "../../gate/action";
 import { projectOf } from "../../gate/controls/allowance";
@@ -11,7 +12,10 @@ import type { Store } from "../db/store";
 import { findRemoved, type History } from "./histories.store";
 import type { AuditReport } from "./report";
 
-/** Once the action that it came with has been erased, only what was decided can be compared. */
+/**
+ * If the action that gave the allowance was erased, its event has lost its values, so only the
+ * decisions are compared.
+ */
 function isAsGiven(row: ReturnType<typeof allowanceColumns>, given: Allowance): boolean {
   try {
     const stored = upgradeAllowance(JSON.parse(row.data) as Allowance);
@@ -29,11 +33,15 @@ const knownProject = (action: Action) =>
   action.erased || maskedPaths(action) ? undefined : JSON.stringify(projectOf(action));
 
 export async function openAllowanceCheck(store: Store, report: AuditReport) {
-  // A row that is older than the audit has its event among those that the audit reads.
+  // Only rows that exist before the audit starts are sure to have their event among those that it
+  // reads.
   const older = new Set<string>();
   for await (const { id } of eachAllowanceRow(store.db)) older.add(id);
   const given = new Map<string, { allowance: Allowance; used: number; project?: string }>();
-  /** By the action that is said to have given it, the first thing that rests on an allowance not met. */
+  /**
+   * Uses and rows whose allowance no event has given so far, by the id of the action that should
+   * have given it.
+   */
   const unmet = new Map<string, string>();
 
   /** Actions come in the order of their proposal, so an allowance is met before what it covers. */

@@ -49,14 +49,17 @@ export class ChangeCheck {
       .sort((a, b) => a - b);
   }
 
-  /** Holds a version's text against the digest that its change recorded. */
+  /** Checks a policy version's text against the digest that its change recorded. */
   vouchFor({ id, text }: PolicyText): void {
     const { source } = JSON.parse(this.settings.get(id) ?? "{}") as { source?: string };
     if (source !== sha256(JSON.stringify(text)))
       this.report.fault(id, "its text is not the one that was published");
   }
 
-  /** An honest change records what it found, so it cannot launder what was tampered with before it. */
+  /**
+   * Each change records the value that it replaced, so tampering still shows after a later honest
+   * change.
+   */
   private apply({ name, was, now }: SettingChange, id: string): string {
     const recorded = JSON.parse(this.settings.get(name) ?? "null") as unknown;
     if (canonical(recorded) !== canonical(was))

@@ -25,7 +25,10 @@ const markSchema = z.object({
   action: z.string(),
   events: z.int(),
   hash: z.string(),
-  /** Of who decided what, which neither masking nor erasure changes. Release 0.1.0 wrote none. */
+  /**
+   * A hash of who decided what, which neither masking nor erasure changes. Absent in checkpoints of
+   * 0.1.0.
+   */
   decisions: z.string().optional(),
   /** The action had already been removed. */
   removed: z.boolean().optional(),
@@ -57,7 +60,10 @@ export async function* marksOf(entries: AsyncIterable<Entry>): AsyncGenerator<Ma
   yield last;
 }
 
-/** Passes the entries on. They and the checkpoint are in the same order, so neither is held in memory. */
+/**
+ * Checks the entries against a checkpoint as it yields them. Both are in the same order, so neither
+ * is held in memory.
+ */
 export async function* heldAgainst(
   path: string,
   entries: AsyncIterable<Entry>,
@@ -74,7 +80,10 @@ export async function* heldAgainst(
   let lastChange: ChangeMark | undefined;
   let metLastChange = false;
 
-  /** Reports the marks that were passed over on the way to the entry's own. */
+  /**
+   * Advances to the entry's mark in the checkpoint, and reports as missing each action whose mark
+   * it skips.
+   */
   async function markOf(entry?: History | Tombstone): Promise<Mark | undefined> {
     while (mark && ("n" in mark ? mark.n : Infinity) <= (entry?.seq ?? Infinity)) {
       const taken = mark;
@@ -135,7 +144,10 @@ function compareHistory({ events, masked }: History, mark: Mark | undefined, kno
   );
 }
 
-/** Where events lack values, their hashes prove nothing, and anyone could have copied them. */
+/**
+ * The hashes of masked or erased events cannot be recomputed, so their decisions are compared
+ * instead.
+ */
 function compareDecisions(history: History, mark: Mark | undefined, report: AuditReport) {
   if (!mark || (!history.masked && erasedEvents(history) === 0)) return undefined;
   if (mark.decisions === undefined) report.unproven += 1;

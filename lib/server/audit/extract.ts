@@ -25,7 +25,7 @@ export const inWords = ({ agent, from, to }: Extract): string =>
     .filter(Boolean)
     .join(", ");
 
-/** What cannot be read says nothing here. The audit reports it. */
+/** Skips an unreadable record. The audit itself reports it. */
 function unlessBroken<T>(read: () => T[]): T[] {
   try {
     return read();
@@ -37,7 +37,7 @@ function unlessBroken<T>(read: () => T[]): T[] {
 const fromEvents = <T>(events: EventRow[], read: (event: ActionEvent) => T[]): T[] =>
   events.flatMap((row) => unlessBroken(() => read(eventOf(row))));
 
-/** Version 0 stands for none. */
+/** The policy versions that a history cites, without 0, which means no policy. */
 export const versionsCitedIn = ({ events }: History): number[] =>
   fromEvents(events, (event) => {
     const citing = "ruled" in event ? event.ruled : "grant" in event ? event.grant : null;
@@ -49,7 +49,7 @@ const settingsChangedIn = (data: string): string[] =>
     (JSON.parse(data) as { settings: SettingChange[] }).settings.map(({ name }) => name),
   );
 
-/** At the end, `say` hears how much of it there was. */
+/** Yields the entries that belong in the extract, and then gives `say` the count of its actions. */
 export async function* extracted(
   entries: AsyncIterable<Entry>,
   extract: Extract,

@@ -20,7 +20,10 @@ export interface History extends Partial<Since> {
   events: EventRow[];
   /** Its columns. An export has none. */
   row?: Record<string, unknown>;
-  /** An export masks sensitive values, and such events no longer match their hashes. With `later`, only paths that no event names. */
+  /**
+   * Set if an export has masked its events, which then no longer match their hashes. `later` means
+   * that the paths were published after the events.
+   */
   masked?: boolean | "later";
 }
 
@@ -142,8 +145,8 @@ function eventsAsJson(dialect: Dialect): Sql {
 }
 
 /**
- * Those that a search by all their own words and facets would not find. One that has changed since it
- * was read is let be, and so is one whose change the projections have yet to follow.
+ * The ids of the actions that are missing words or facets in the search index. It skips those that
+ * have changed since they were read, or that the projections have not caught up with.
  */
 export async function findUnsearchable(
   { db, dialect }: Store,
@@ -193,7 +196,10 @@ export async function findStrayEvents({ db }: Store): Promise<string[]> {
   return found.map(({ actionId }) => actionId);
 }
 
-/** How many actions there are and, at the same moment, how many the tallies say or have yet to hear of. */
+/**
+ * Counts the actions in one snapshot, by their rows and by the tallies, allowing for changes that
+ * the tallies have not caught up with.
+ */
 export async function countTwice({ db }: Store): Promise<{ rows: number; tallied: number }> {
   const [counts] = await db.$queryRaw<Record<"rows" | "new" | "gone" | "tallied", unknown>[]>`
     SELECT (SELECT COUNT(*) FROM "Action") AS "rows",

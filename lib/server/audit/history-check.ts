@@ -11,7 +11,7 @@ import { sha256 } from "../runtime/hash-chain";
 import { completedFromEvents } from "../actions/records/upgrades";
 import { erasedEvents, type History } from "./histories.store";
 
-/** They schedule work, and no event records them. */
+/** Columns that no event records, so the audit cannot check them. */
 const UNRECORDED = { dueAt: null, epoch: null, agentSeenAt: null };
 
 /** The action that the events make, or what is wrong. */
@@ -37,7 +37,10 @@ export function checkHistory(history: History): { action: Action } | { fault: st
   }
 }
 
-/** The first `unhashed` events no longer hold all that their hashes cover. */
+/**
+ * Checks the hash chain. The first `unhashed` events were masked or erased, so their own hashes are
+ * skipped.
+ */
 function brokenLink(events: EventRow[], unhashed: number): string | null {
   if (events.length === 0) return "it has no events";
   let previous = "";

@@ -2,7 +2,7 @@ import { plural } from "../../contract/values/plural";
 import { inWords, type Extract } from "./extract";
 import { erasedEvents, isHistory, type Entry } from "./histories.store";
 
-/** Whoever altered a record chose this text, and must not get to rewrite the terminal with it. */
+/** A fault may quote a tampered record, whose control characters must not reach the terminal. */
 const printable = (text: string) => text.replace(/\p{Cc}/gu, "\uFFFD");
 
 /** What an audit has met so far. Each fault is reported at once, and only counted here. */
@@ -12,7 +12,7 @@ export class AuditReport {
   removed = 0;
   erased = 0;
   masked = 0;
-  /** Actions without their values, whose decisions the checkpoint is too old to hold. */
+  /** Masked or erased actions that the checkpoint is too old to vouch for. */
   unproven = 0;
   faults = 0;
   /** Set if what is checked is only a part of the history. */

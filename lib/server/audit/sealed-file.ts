@@ -6,7 +6,7 @@ import { extractSchema, type Extract } from "./extract";
 
 type FileKind = "export" | "checkpoint";
 
-/** From 2, an export holds the policy's texts, and may be an extract. */
+/** Format 2 of an export added policy texts and extracts. */
 const FORMATS = { export: 2, checkpoint: 1 };
 const headingSchema = z.object({
   kind: z.string(),

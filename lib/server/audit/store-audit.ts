@@ -45,7 +45,7 @@ export async function* auditStore(
           searchable.push({
             id,
             version: events.length,
-            // Any of its other words may have been masked since.
+            // If it was masked later, only its id is sure to be in the index.
             words: withLaterMask(checked.action, entry).maskedLater
               ? wordsOfQuery(id)
                   .map(({ word }) => word)
@@ -72,7 +72,10 @@ export async function* auditStore(
   yield* covered;
 }
 
-/** Anyone who can delete an action can also write a tombstone, so the policy has to bear each one out. */
+/**
+ * Anyone who can delete an action can also write a tombstone, so some version of the policy must
+ * allow each removal.
+ */
 function createRetentionCheck({ store: { db }, clock, inForceCache }: ActionServices) {
   let shortest = Infinity;
   let versionsRead = 0;

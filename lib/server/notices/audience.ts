@@ -2,7 +2,9 @@ import type { NoticeDraft } from "../../contract/people/notices";
 import { canReview, hasRole, maySee, type Person } from "../../contract/people/roles";
 import type { Visibility } from "../policy/visibility.store";
 
-/** No groups on either side means no limit. */
+/**
+ * Whether a notice is for a channel with these groups. An empty list on either side matches all.
+ */
 export const concerns = (draft: NoticeDraft, groups: string[]): boolean =>
   groups.length === 0 || draft.groups.length === 0 || sharesGroup(draft, groups);
 
@@ -15,11 +17,14 @@ export function mayBeShown(
   groups: string[],
   visibility: Visibility,
 ): boolean {
-  const seers = visibleTo(draft, visibility);
-  return !seers || (groups.length > 0 && groups.every((group) => seers.includes(group)));
+  const viewers = visibleTo(draft, visibility);
+  return !viewers || (groups.length > 0 && groups.every((group) => viewers.includes(group)));
 }
 
-/** Where only some of a channel's groups see the action, it is told whose it is, and nothing that it holds. */
+/**
+ * The notices as a channel may see them. If only some of its groups see an action, its notice names
+ * those groups and nothing of the action.
+ */
 export function asShownIn(
   groups: string[],
   drafts: NoticeDraft[],
@@ -27,13 +32,13 @@ export function asShownIn(
 ): NoticeDraft[] {
   return drafts.flatMap((draft) => {
     if (mayBeShown(draft, groups, visibility)) return draft;
-    const seers = groups.filter((group) => visibleTo(draft, visibility)?.includes(group));
-    if (seers.length === 0) return [];
+    const viewers = groups.filter((group) => visibleTo(draft, visibility)?.includes(group));
+    if (viewers.length === 0) return [];
     const { kind, actionId, at } = draft;
     return {
       kind,
       actionId,
-      title: `${actionId ? "An action" : "A watch"} for ${seers.join(", ")}`,
+      title: `${actionId ? "An action" : "A watch"} for ${viewers.join(", ")}`,
       groups: draft.groups,
       at,
       withheld: true,
@@ -50,7 +55,7 @@ const sees = (person: Person, draft: NoticeDraft, visibility: Visibility) =>
 const sharesGroup = (draft: NoticeDraft, groups: string[]) =>
   draft.groups.some((group) => groups.includes(group));
 
-/** Each address with the notices that are its owner's business. */
+/** Each person's e-mail address, with the notices that they should get. */
 export function byRecipient(
   drafts: NoticeDraft[],
   people: Person[],
@@ -58,10 +63,10 @@ export function byRecipient(
 ): Map<string, NoticeDraft[]> {
   const mail = new Map<string, NoticeDraft[]>();
   for (const draft of drafts) {
-    const seers = people.filter(
+    const viewers = people.filter(
       (person) => !person.cannotSignIn && sees(person, draft, visibility),
     );
-    for (const { email } of audienceOf(draft, seers)) {
+    for (const { email } of audienceOf(draft, viewers)) {
       const theirs = mail.get(email) ?? [];
       theirs.push(draft);
       mail.set(email, theirs);
@@ -80,7 +85,8 @@ function audienceOf(draft: NoticeDraft, people: Person[]): Person[] {
         hasRole(role, "reviewer") &&
         (draft.groups.length === 0 || sharesGroup(draft, groups))),
   );
-  // An approval that nobody can give has a notice of its own. A doubt that nobody can resolve has not.
+  // Admins already hear of an approval that nobody can give, through `no_reviewer`. There is no
+  // such notice for an unverified action, so they get the notice itself.
   const isDoubt = draft.kind === "unverified" || draft.kind === "effect_failed";
   const needsAdmins =
     draft.kind === "budget_spent" ||

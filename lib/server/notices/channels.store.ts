@@ -87,7 +87,10 @@ export async function channelsWithWork(db: Db, now: number): Promise<(Receiver |
   );
 }
 
-/** The channel's troubles, for the one server that may gather its notices now. It locks the row. */
+/**
+ * Locks the channel's row and returns its ongoing troubles. Null if it has nothing to gather, or
+ * another server got there first.
+ */
 export async function beginGathering(tx: Db, id: string, now: number): Promise<Trouble[] | null> {
   const [row] = await tx.channel.updateManyAndReturn({
     where: { id, ...readyToGather(now) },

@@ -55,7 +55,10 @@ export async function leaseDelivery(store: Store, channelId: string, now: number
   return row && { ...row, drafts: JSON.parse(row.drafts) as NoticeDraft[] };
 }
 
-/** A try with no `cause` succeeded. It is dropped if its lease ran out and a later try has begun. */
+/**
+ * Records a try, where no `cause` means success. Ignored if its lease ran out and a later try has
+ * begun.
+ */
 export async function recordTry(
   db: Db,
   { id, tries }: Delivery,

@@ -80,7 +80,7 @@ async function asOfNow(
   );
   const titled = drafts.map((it) => ({
     ...it,
-    // An earlier release queued titles with whatever keys they held.
+    // A notice that was queued before an upgrade may still have a key in its title.
     title: (!it.withheld && titles.get(it.actionId)) || withoutKnownSecrets(it.title),
   }));
   const visibility = await readVisibility(store.db);
@@ -122,7 +122,10 @@ async function tryDelivery(
   return cause;
 }
 
-/** Newest first. A line of an earlier release names no action, so any path may have masked its title. */
+/**
+ * Newest first. Deliveries from before 0.3.0 name no action, so their titles are all masked once
+ * any sensitive path has been published.
+ */
 export async function latestDeliveries(context: Sending, limit: number): Promise<DeliveryView[]> {
   const rows = await listDeliveries(context.store.db, limit);
   const titles = await context.actions.laterTitles(rows.flatMap(({ actionId }) => actionId ?? []));

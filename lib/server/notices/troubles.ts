@@ -1,4 +1,5 @@
-// Makes one notice of the many signs of one trouble.
+// A trouble is a lasting problem, such as a spent budget or a burst of blocked calls. Each call
+// that meets it queues a sign, and this turns many signs into one notice.
 import type { NoticeDraft } from "../../contract/people/notices";
 import type { Visibility } from "../policy/visibility.store";
 
@@ -15,13 +16,16 @@ export interface Trouble {
   toldAt?: number;
 }
 
-/** Those who hear of one sign may not see another, so each audience has a trouble of its own. */
+/**
+ * Troubles are tracked for each audience, since people who were told of one call may not see
+ * another.
+ */
 const keyOf = ({ kind, trouble, groups, agent = "" }: NoticeDraft, visibility: Visibility) =>
   JSON.stringify([kind, trouble, groups, visibility.get(agent)]);
 
 const isOver = ({ times }: Trouble, now: number) => now - (times.at(-1) ?? 0) >= CALM_MS;
 
-/** The signs that are to be told, and the troubles to remember afterwards. */
+/** Returns the signs to send as notices, and the troubles that are still going on. */
 export function weighSigns(
   known: Trouble[],
   signs: NoticeDraft[],

@@ -12,7 +12,7 @@ export async function saveGatewayAddress(db: Db, origin: string, gateway: string
   await db.gatewayAddress.deleteMany({ where: { gateway, origin: { in: surplus } } });
 }
 
-/** Null too once that gateway has no key left. */
+/** The name of the gateway at an origin. Null if there is none, or all its keys are revoked. */
 export async function gatewayAt(db: Db, origin: string): Promise<string | null> {
   const name = (await db.gatewayAddress.findUnique({ where: { origin } }))?.gateway;
   if (name === undefined) return null;

@@ -14,7 +14,10 @@ export interface Client {
   redirects: string[];
 }
 
-/** Besides these, an application's scheme must be a reversed domain name, which none of a browser's own is. */
+/**
+ * Editors' own schemes. Any other custom scheme must contain a dot, which rules out `javascript:`,
+ * `file:` and the like.
+ */
 const EDITORS = ["cursor:", "vscode:", "vscode-insiders:", "windsurf:", "zed:"];
 
 export const isLoopback = ({ protocol, hostname }: URL): boolean =>

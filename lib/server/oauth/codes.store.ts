@@ -1,4 +1,5 @@
-// Authorization codes, kept with the other sign-ins that are under way and dated as those are, by the system's clock.
+// Authorization codes. They share better-auth's table of pending sign-ins, so they use the system
+// clock as it does.
 import { hashToken } from "../access/tokens";
 import type { Db } from "../db/store";
 import { systemClock } from "../runtime/clock";
@@ -33,7 +34,7 @@ export async function findCode(db: Db, code: string) {
   return row && { consent: JSON.parse(row.value) as Consent, expiresAt: row.expiresAt };
 }
 
-/** Of two requests with one code, one gets true. */
+/** Deletes a code. If two requests race, only one gets true. */
 export async function useUpCode(db: Db, code: string): Promise<boolean> {
   return (await db.verification.deleteMany({ where: rowOf(code) })).count > 0;
 }

@@ -59,7 +59,10 @@ function serverFor(context: Context, resource?: string) {
 
 const originOf = (url: string) => URL.canParse(url) && new URL(url).origin;
 
-/** The library wraps what the store throws. Its other errors are refusals. */
+/**
+ * Returns an OAuth refusal, and rethrows anything else. The library wraps a store's fault in a
+ * ServerError.
+ */
 function refusalIn(error: unknown): OAuth.OAuthError {
   if (!(error instanceof OAuth.OAuthError)) throw error;
   if (error instanceof OAuth.ServerError) throw error.inner ?? error;

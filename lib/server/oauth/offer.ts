@@ -40,7 +40,10 @@ export async function offerFor(
   };
 }
 
-/** Null for the gate itself. Any other server that names this gate would be handed a key, so it is refused. */
+/**
+ * The gateway at `resource`, or null for the gate itself. Any other address is refused, since
+ * whoever runs it would be sent a key.
+ */
 async function gatewayOf({ store, publicUrl }: Context, resource: string) {
   if (!URL.canParse(resource)) return invalid("resource: must be the address of an MCP server");
   const { origin, pathname } = new URL(resource);
@@ -51,7 +54,10 @@ async function gatewayOf({ store, publicUrl }: Context, resource: string) {
     : { name, origin };
 }
 
-/** A direct key reports its own outcomes, so only a coding agent that no gateway enforces gets one this way. */
+/**
+ * The agents that a person may connect. A `direct` key can report its own outcomes, so it is
+ * offered only for coding agents that are not confined to a gateway.
+ */
 async function agentsFor(services: OAuthServices, person: Person, { direct }: { direct: boolean }) {
   const { store, clock, inForceCache } = services;
   const keys = direct ? await listKeys(store.db) : [];

@@ -26,7 +26,10 @@ function envelopeTexts({ envelope: { args, ...rest } }: Action): string[] {
 }
 
 const MOST_PARTS = 4;
-/** Past this many characters of arguments, the card's top is off a phone's screen when its buttons are on it. */
+/**
+ * With more characters of arguments than this, the summary is repeated above the buttons, since the
+ * card's top is off a phone's screen.
+ */
 const ONE_SCREEN = 400;
 
 /** The worst parts of the arguments, each on a line of its own, and how much there is in all. */
@@ -91,7 +94,7 @@ const button = (decision: "approve" | "reject", { id, digest }: Action) => ({
 
 export interface Card {
   message: SlackMessage;
-  /** Nothing that happens later changes it. */
+  /** Whether this is its final form, so that it needs no more updates. */
   last: boolean;
 }
 
@@ -127,7 +130,7 @@ export function cardOf(
   const whole = (text: string) => ({ ...plain(text), expand: true });
   const blocks = [
     plain(named(gate, title)),
-    // Slack would otherwise fold a long section, and leave the button in sight.
+    // Expanded, or Slack would hide part of a long call while still showing Approve.
     ...[brief.join("\n"), ...texts, isLong ? brief.join("\n") : ""].filter(Boolean).map(whole),
     plain(notes.map((note) => note.slice(0, 500).toWellFormed()).join("\n")),
     ...(awaiting && !whyNot

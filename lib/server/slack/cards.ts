@@ -1,4 +1,4 @@
-// Posts a card for a call that may be approved in Slack, and keeps it true until the call is decided.
+// Posts a card for a call that may be approved in Slack, and updates it until the call is decided.
 import { hash } from "node:crypto";
 import type { ActionServices } from "../actions/action-services";
 import { findAction } from "../actions/queries/actions.store";
@@ -20,7 +20,10 @@ const CARDS_A_ROUND = 20;
 
 const hashOf = ({ message }: Card) => hash("sha256", JSON.stringify(message));
 
-/** A card shows one revision: another is never put under the buttons that someone is looking at. */
+/**
+ * A card stays with one revision, so that the call never changes under a reviewer who is about to
+ * click.
+ */
 async function draw(services: ActionServices, { groups }: Channel, id: string, revision?: number) {
   const { store, inForceCache, publicUrl } = services;
   const url = `${publicUrl}/actions/${id}`;

@@ -9,8 +9,8 @@ import type { SlackMessage } from "../notices/senders/slack";
 import type { SlackConfiguration } from "./configuration";
 
 const TIMEOUT_MS = 10_000;
-/** Any other error that Slack names is about the request, or the app's rights. */
-const PASSING = /^(internal_error|fatal_error|service_unavailable|request_timeout|ratelimited)$/;
+/** The errors that are worth a retry. Any other is about the request or the app's rights. */
+const TRANSIENT = /^(internal_error|fatal_error|service_unavailable|request_timeout|ratelimited)$/;
 
 const quiet = () => undefined;
 
@@ -28,7 +28,7 @@ function failureOf(error: unknown): Failure {
   // The library puts a body that is not JSON, such as a proxy's page, in the name's place.
   const name = /^\w{1,60}$/.exec(error.data.error)?.[0];
   if (!name) return { cause: "The answer was not Slack's" };
-  return { cause: `Slack answered ${name}`, final: !PASSING.test(name) };
+  return { cause: `Slack answered ${name}`, final: !TRANSIENT.test(name) };
 }
 
 /** Where a message is. */
@@ -81,7 +81,8 @@ export function createClient({ botToken, appToken, apiUrl }: SlackConfiguration)
         logger,
         clientOptions: options(),
         dispatcher: proxySettings(process.env) ? getGlobalDispatcher() : undefined,
-        // When its own reconnection fails, the rejection is unhandled and ends the process.
+        // The library's own reconnection ends the process with an unhandled rejection when it
+        // fails.
         autoReconnectEnabled: false,
       });
       socket.on("slack_event", (envelope: Envelope) => listener.hear(envelope));

@@ -1,12 +1,11 @@
 import { refuse, type Refusal } from "../../../contract/http/problem";
+import { LOOPBACK } from "../../../contract/http/proxy-settings";
 
-const LOOPBACK_NAMES = ["127.0.0.1", "localhost", "[::1]"];
-
-/** A server on loopback goes by each of loopback's names. */
+/** The origins that count as this server. On loopback, any loopback name does. */
 export function ownOrigins(publicUrl: string): string[] {
   const url = new URL(publicUrl);
-  if (!LOOPBACK_NAMES.includes(url.hostname)) return [url.origin];
-  return LOOPBACK_NAMES.map((name) => url.origin.replace(url.hostname, name));
+  if (!LOOPBACK.includes(url.hostname)) return [url.origin];
+  return LOOPBACK.map((name) => url.origin.replace(url.hostname, name));
 }
 
 /** Refuses a write that another site's page could have made with a person's cookie. */

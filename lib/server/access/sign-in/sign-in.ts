@@ -24,7 +24,7 @@ const credentialsSchema = z.object({
 });
 const passwordChangeSchema = z.object({ currentPassword: z.string(), newPassword: z.string() });
 const passwordSchema = z.object({ password: z.string() });
-/** Authenticators show a code in two halves, and it is copied so. */
+/** Authenticators show a code with a space in it, which people copy too. */
 const codeSchema = z.object({
   code: z
     .string()
@@ -44,7 +44,10 @@ export function createSignIn(context: Context, secret: string, provider: Provide
   });
   const singleSignOn = provider && createSingleSignOn(context, secret, provider);
   const guesses = new Guesses();
-  /** Which session a cookie was signed for. Whether that still stands is asked at every request. */
+  /**
+   * Caches each cookie's session token. Whether that session is still valid is checked at every
+   * request.
+   */
   const tokens = new Recent<string, string | undefined>(10_000);
 
   async function personOf({ headers }: Request): Promise<Person | null> {
@@ -71,7 +74,7 @@ export function createSignIn(context: Context, secret: string, provider: Provide
 
   async function tryPassword(guesser: Guesser, request: Request, body: object) {
     const answer = guesses.wait(guesser, clock.now()) > 0 ? null : await forward(request, body);
-    // Asked again, so that guesses sent all at once learn no more than guesses sent in turn.
+    // Checked again, so that parallel guesses cannot get past the limit.
     const seconds = guesses.wait(guesser, clock.now());
     if (!answer || seconds > 0) return tooManyGuesses(seconds);
     if (!answer.ok) guesses.countWrong(guesser, clock.now());

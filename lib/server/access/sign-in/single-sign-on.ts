@@ -11,7 +11,10 @@ import type { Provider } from "./provider";
 const PROVIDER_ID = "oidc";
 const ACTOR = "single sign-on";
 
-/** An instance of its own, because it waits for the provider's discovery and passwords must not. */
+/**
+ * A separate better-auth instance, because it waits for the provider's discovery and password
+ * sign-in must not.
+ */
 export function createSingleSignOn(context: Context, secret: string, provider: Provider) {
   const options = authOptions(context, secret);
   const auth = betterAuth({

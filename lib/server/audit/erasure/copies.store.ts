@@ -1,4 +1,4 @@
-// Everywhere but an action's own row and events that its values are copied to.
+// Erases the copies of an action's values that are outside its own row and events.
 import type { Json } from "../../../contract/values/json";
 import { ERASED } from "../../../contract/actions/masked";
 import { NOTICE_LABELS, type NoticeDraft } from "../../../contract/people/notices";
@@ -20,7 +20,7 @@ export async function eraseCopies(tx: Db, action: Action, events: EventRow[]) {
 }
 
 async function eraseFromNotices(tx: Db, id: string, events: EventRow[]): Promise<void> {
-  // Whoever gathers notices into a delivery holds their channel, so none is between the two.
+  // Locks every channel, so that no notice moves into a delivery while both are being cleared.
   await tx.$executeRaw`UPDATE "Channel" SET "quietUntil" = "quietUntil"`;
   const naming = { contains: `"actionId":"${id}"` };
   await tx.notice.deleteMany({ where: { draft: naming } });
@@ -38,7 +38,7 @@ async function eraseFromNotices(tx: Db, id: string, events: EventRow[]): Promise
     });
   }
 
-  // A line that an earlier release logged names no action, so it is known by its words.
+  // Deliveries from before 0.3.0 name no action, so they are matched by their summary.
   const titles = events.map(eventOf).flatMap((event) => ("title" in event ? event.title : []));
   const summaries = (Object.keys(NOTICE_LABELS) as NoticeDraft["kind"][]).flatMap((kind) =>
     [...new Set([...titles, ...titles.map(withoutKnownSecrets)])].map((title) =>
@@ -52,7 +52,7 @@ async function eraseFromNotices(tx: Db, id: string, events: EventRow[]): Promise
   }
 }
 
-/** Looks for all that the events say of the call. */
+/** Returns a function that removes every value of these events from a text. */
 export async function scrubOf(events: EventRow[]): Promise<Scrub> {
   const values: Json[] = [];
   rewritten(events.map(eventOf), {

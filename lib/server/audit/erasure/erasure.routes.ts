@@ -8,7 +8,10 @@ import type { ActionServices } from "../../actions/action-services";
 import { routeWith } from "../../routing/route";
 import { eraseAction } from "./erasure.store";
 
-/** A large store takes longer, and so does one that a backup is reading. The answer then says so. */
+/**
+ * How long the answer waits for the store's files to be cleared. After that it says `clearing:
+ * true`.
+ */
 const PATIENCE_MS = 20_000;
 
 export const erasureRoute = routeWith<ActionServices>()({

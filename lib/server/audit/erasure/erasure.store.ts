@@ -1,4 +1,5 @@
-// The one rewriting of stored events. Each keeps its hash, and a new event seals what is left of them.
+// Erasure is the only code that rewrites stored events. Each keeps its hash, and a new event seals
+// what is left of them.
 import { isRefusal, refuse, type Refusal } from "../../../contract/http/problem";
 import { denyingRule, refuseErasure } from "../../../gate/erasure";
 import { fold } from "../../../gate/evolve";

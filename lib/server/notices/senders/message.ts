@@ -27,7 +27,7 @@ export interface Failure {
   /** Trying again cannot help. */
   final?: boolean;
   status?: number;
-  /** The device takes no more. */
+  /** The browser has ended its push subscription. */
   unsubscribed?: boolean;
   /** The pause that the receiver asked for. */
   pauseMs?: number;
@@ -80,7 +80,10 @@ export function forPeople({ notices }: Message) {
   };
 }
 
-/** An agent chose the words: it must not also start a line of its own, or reverse one. */
+/**
+ * A title holds an agent's text, so this removes line breaks and characters that reverse the text's
+ * direction.
+ */
 export function oneLine(title: string): string {
   const line = plainTitle(title)
     .replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, " ")

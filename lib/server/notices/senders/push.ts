@@ -11,7 +11,10 @@ const KEPT_SECONDS = 12 * 3600;
 /** With more, a push could pass the 4,096 bytes that every service takes. */
 const LISTED = 3;
 
-/** Browsers subscribe with the public one, and a service then takes only what the other has signed. */
+/**
+ * The store's VAPID keys. Browsers subscribe with the public key, and push services then accept
+ * only what the private key has signed.
+ */
 export async function pushKeys(db: Db) {
   const { generateVAPIDKeys } = await import("web-push");
   const keys = await sharedSecret(db, "push", JSON.stringify(generateVAPIDKeys()));

@@ -6,7 +6,7 @@ import { sendPush } from "./push";
 import { sendSlack } from "./slack";
 import { sendWebhook } from "./webhook";
 
-/** The Slack app shows actions, so it is made by a subject that can read them. */
+/** Implemented in `slack`, because the app reads actions, which `notices` may not import. */
 export interface SlackAppSender {
   send(channel: Channel, slackId: string, message: Message): Promise<Failure | null>;
 }

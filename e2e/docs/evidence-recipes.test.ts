@@ -1,4 +1,4 @@
-// Runs the recipes of docs/evidence.md as they are printed, but for their host and a shorter `within`.
+// Runs the recipes of docs/evidence.md and docs/rows.md, with only their host and `within` changed.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -14,9 +14,10 @@ import { Process } from "../support/processes";
 import { lacks } from "../support/programs";
 import { newSqliteStore, scratchFolder } from "../support/stores";
 
-const RECIPES = readFileSync(packagePath("docs", "evidence.md"), "utf8").split("## Recipes")[1];
+const page = (name: string) => readFileSync(packagePath("docs", name), "utf8");
+const RECIPES = page("evidence.md").split("## Recipes")[1] + page("rows.md");
 const blocks = (language: string) =>
-  [...(RECIPES ?? "").matchAll(/```(\w+)\n(.*?)```/gs)]
+  [...RECIPES.matchAll(/```(\w+)\n(.*?)```/gs)]
     .filter((match) => match[1] === language)
     .map((match) => match[2])
     .join("");

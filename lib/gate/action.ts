@@ -39,7 +39,7 @@ export interface Action {
   /** It came through the stdio proxy, which makes the reads of `verify.mcp` with the agent's key. */
   readsMcp?: true;
   requestedDeadline: number | null;
-  /** Whether it came after so many unknown tools that its own is not counted by name. */
+  /** True if its tool is unknown and past the limit on such names, so it is tallied under "other tools". */
   uncounted: boolean;
   /** Left out unless nobody proposed it, and a watch found it. */
   unexplained?: Unexplained;
@@ -62,7 +62,7 @@ export interface Action {
   since: number;
   /** The rule that denied it. */
   deniedBy?: string;
-  /** Those that events raise. `flagsOf` gives all. */
+  /** Only the flags that events raise. `flagsOf` adds the derived ones. */
   flags: Flag[];
 
   review: Review;
@@ -97,20 +97,20 @@ export interface Unexplained {
   records?: number;
   /** With `records`: the watch itself looks wrong, so it reports no record singly while this is open. */
   misread?: true;
-  /** It came with an item for many records, whose notice tells of both. */
+  /** It sends no notice, because the item for many records that was found with it does. */
   quiet?: true;
   explainedBy?: string;
 }
 
 export interface LaterMask {
   paths: string[];
-  /** Those that the templates of its title, resource and scopes spell out. */
+  /** The literal words in the templates of its title, resource and scopes, which are safe to show. */
   words: string[];
 }
 
 /** What people have decided before it runs. */
 export interface Review {
-  /** Those that stand. */
+  /** The approvals that have not lapsed or been withdrawn. */
   approvals: Approval[];
   /** When they made a quorum. */
   approvedAt: number | null;
@@ -139,7 +139,7 @@ export interface Inquiry {
   notes: number;
   /** Who marked its stop as seen. */
   seenBy: string | null;
-  /** Once its effect has been in doubt. `resolved` stays when a retry follows a person's word. */
+  /** Set once its effect has been in doubt. It stays `resolved` even if the person asks for a retry. */
   doubt?: "raised" | "resolved";
 }
 
@@ -249,9 +249,9 @@ export interface Grant {
   expiresAt: number;
   policyVersion: number;
   case?: string;
-  /** Names what the attempt changes; actions that share it can be mistaken for each other. */
+  /** The digest of what the attempt changes. Evidence can confuse actions that share it. */
   subject: string;
-  /** Names the target that the action has to itself until it is judged. */
+  /** The digest of its target. No other write on that target is granted until this one is judged. */
   turn: string | null;
   /** Another action that was granted on the subject between two of this action's attempts. */
   overtakenBy?: string;
@@ -311,7 +311,7 @@ export interface Attempt extends Grant, Pick<Ending, "retryable" | "result" | "e
   evidence: Answered | null;
   /** How many characters of answers its events hold. */
   evidenceKept: number;
-  /** Why no evidence can speak for this attempt any more. */
+  /** Why no further evidence can count for this attempt. */
   unprovable: string | null;
   /** Set once its gateway has told the agent how the action ended. */
   answered?: true;
@@ -365,11 +365,11 @@ export function effectOf(action: Action): Effect {
 export const earlierAttemptInDoubt = (action: Action): boolean =>
   action.attempts.slice(0, -1).some((attempt) => attempt.effect !== "none");
 
-/** Whether the latest check shows the promised state, or what was on its way before the grant. It may be another's. */
+/** Whether the latest check shows the promised state, or a pending effect from before the grant, whoever caused it. */
 export const showsEffect = ({ check }: Attempt): boolean =>
   check?.verdict === "present" || check?.proof === "already_so";
 
-/** Whether the only doubt is a pause, which the next attempt carries on from and does not repeat. */
+/** Whether the only doubt comes from a pause. The next attempt continues the work, so it repeats nothing. */
 export const isPaused = (action: Action): boolean =>
   latestAttempt(action)?.outcome === "paused" && !earlierAttemptInDoubt(action);
 
@@ -379,12 +379,12 @@ export function attemptsUsed({ attempts }: Action): number {
   return attempts.filter(({ presumed }) => !presumed).length - Math.min(pauses, LIMITS.pauses);
 }
 
-/** The attempt whose reply is held against the evidence: a standing claim of success, or else the latest. */
+/** The attempt whose reply is compared with the evidence: the last success that still stands, or else the latest. */
 export const repliedAttempt = (action: Action): Attempt | undefined =>
   action.attempts.findLast(({ outcome, effect }) => outcome === "succeeded" && effect !== "none") ??
   latestAttempt(action);
 
-/** An attempt that was written off has reported success, and a later one was made in its place. */
+/** Whether an attempt that was taken to have done nothing has reported success after it was retried. */
 export const mayHaveRepeated = ({ attempts }: Action): boolean =>
   attempts.some(
     (earlier) =>

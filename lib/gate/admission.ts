@@ -53,14 +53,14 @@ function record(step: Step, assessment: Assessment): void {
   const ruled = ruledBy(step.inputs, assessment);
   if (ruled.permitted || (assessment.observed && assessment.entry))
     reviseIfChanged(step, assessment);
-  // Reviews were given under the last terms that applied, so those are kept to compare the next with.
+  // Keep the terms that the reviews were given under, to compare with those of the next permitted ruling.
   else ruled.approval = step.action.ruled.approval;
   if (!isSameRuling(ruled, step.action.ruled)) step.emit({ type: "ruled", ruled });
   lapseApprovals(step);
   lapseAllowance(step, assessment);
 }
 
-/** Field by field, since most are identical, and that is several times quicker to see. */
+/** Compares field by field: most fields are the same object, and `===` is much faster than a deep comparison. */
 const isSameRuling = (one: Ruled, other: Ruled): boolean =>
   (Object.keys({ ...one, ...other }) as (keyof Ruled)[]).every(
     (field) => one[field] === other[field] || isDeepStrictEqual(one[field], other[field]),
@@ -80,7 +80,7 @@ function firstStop(step: Step, assessment: Assessment, { answered = false } = {}
     checkUser(action, step.facts) ??
     late ??
     checkAttempts(action, limits) ??
-    // Nobody is asked on account of a restore before its people have been looked over.
+    // A restore can bring back removed reviewers, so an approval that only the restore requires waits for its halt.
     (mayBeForgotten(action) && action.ruled.asks === null ? checkHalts(step) : null) ??
     (answered ? null : checkApproval(action)) ??
     checkBudgets(step, drawsAt(ruling, now)) ??
@@ -93,7 +93,7 @@ function entryOf({ entry }: Assessment): ToolEntry {
   return entry;
 }
 
-/** Doubt is sticky: while an attempt may have taken effect, the action can only go again or be unverified. */
+/** While an attempt may have taken effect, the action is either retried safely or unverified. It never just stops. */
 export function settle(step: Step, position: Position, entry: ToolEntry | null): void {
   const goesOn = position.state === "awaiting_approval" || position.state === "ready";
   const repeatsNothing = entry?.limits.idempotent || isPaused(step.action);

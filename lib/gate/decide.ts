@@ -89,7 +89,7 @@ export function decide(
   return question ? { question } : { action: step.action, events: step.events, refusal };
 }
 
-/** None of these needs a value, or adds one. */
+/** The commands that an erased action still takes. None of them reads or adds a value. */
 const AFTER_ERASURE: Command["type"][] = ["propose", "tick", "mark_seen"];
 
 function apply(step: Step, command: Command): Refusal | null {

@@ -228,7 +228,7 @@ function restored(action: Action, event: EventOf<"restored">): Action {
   };
 }
 
-/** What most attempts begin with. A row leaves it out. */
+/** The usual first values of an attempt. A stored row leaves them out. */
 export const blankAttempt = (): Partial<Attempt> => ({
   turn: null,
   source: null,

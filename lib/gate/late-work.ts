@@ -4,9 +4,9 @@ import { MCP_METHODS } from "../contract/http/gateway";
 import { latestAttempt, type Action } from "./action";
 import { personNeeded } from "./controls/authority";
 
-/** A caller that is waiting claims at once. */
+/** How long a gateway leaves a ready action to its caller, which claims at once if it is still waiting. */
 const CALLERS_TURN_MS = 2000;
-/** A waiting caller is noted twice as often. */
+/** A caller that is silent for this long has gone. One that waits is heard from twice as often. */
 const CALLER_GONE_MS = 10_000;
 
 /** For this long, the same call made again is given the result. */

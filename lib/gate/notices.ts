@@ -7,7 +7,7 @@ import type { Decided } from "./decide";
 import type { InForce } from "./facts";
 import { masked } from "./masking/mask";
 
-/** Told even of an action that was unverified already. */
+/** These reasons send a notice even if the action was already unverified. */
 const WORSE: Action["reason"][] = ["undo_failed", "effect_repeated", "effect_failed"];
 
 type Kind = NoticeDraft["kind"];
@@ -56,7 +56,7 @@ function kindsDue(before: Action | null, { action, events }: Decided): Kind[] {
     return due ? [reason === "effect_failed" ? reason : "unverified"] : [];
   }
   if (reason === "budget") return entered ? ["budget_spent"] : [];
-  // A call that is stopped later, by a person or a publish, says nothing of its agent.
+  // Only a call that is blocked at its proposal counts towards a burst. A later stop is not the agent's doing.
   if (STATES[state].queue === "blocked") return before ? [] : ["blocked_burst"];
   if (state !== "awaiting_approval") return [];
 

@@ -12,7 +12,7 @@ import { at, Inputs, Step } from "./step";
 
 const FAULT = "The gate met a fault on this action, which is in the server's log.";
 
-/** It evaluates nothing of the action's own, so it cannot fail the same way. */
+/** Evaluates none of the action's expressions, so it cannot hit the same fault. */
 export function setAside(action: Action, command: Command, facts: Facts, now: number): Decided {
   const step = new Step(new Inputs(facts, now), action);
   if (facts.restored) followRestoreBlindly(step);

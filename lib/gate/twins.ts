@@ -15,7 +15,7 @@ export function twinship(action: Action): { twin: Twin; until: number } | null {
 
   const until = since + TWIN_WINDOW_MS;
   const effect = effectOf(action);
-  // Only its own rejection counts: one handed on from twin to twin would never run out.
+  // Only a direct rejection starts the window. One inherited from twin to twin would never expire.
   if (rejection && state === "blocked") return { twin: { id, as: "rejected", rejection }, until };
   const tookEffect = effect !== "none" && effect !== "reverted";
   const counts = isHigh(envelope.impact) || mayBeUnanswered(action);

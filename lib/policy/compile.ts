@@ -72,7 +72,7 @@ export function partFor(
   return structuredClone({ version, programs, connections, tools: entry && { [tool]: entry } });
 }
 
-/** A fault inside an anchor is met once for each alias, and is told once. */
+/** A problem inside an anchor is found once for each alias, but reported once. */
 function refused(problems: PolicyProblem[]) {
   const distinct = new Map(
     problems.map((problem) => [`${problem.line} ${problem.message}`, problem]),

@@ -337,7 +337,7 @@ export interface Policy {
   rule(call: Call): Ruling;
   /** The same, whatever the agent's list. */
   ruleAsListed(call: Call): Ruling;
-  /** The top-level arguments on which it turned that the call needs a person. */
+  /** The top-level arguments that made the call need approval. */
   askedBy(call: Call): string[];
   /** Whether the call is a read that no rule stops or asks about, whatever the agent's list and scopes. */
   mayReadBack(call: Call): boolean;

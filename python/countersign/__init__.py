@@ -385,7 +385,7 @@ async def _in_thread(call: "_Call", tool: Callable[..., Any] | None) -> Result[A
 
 @functools.cache
 def _opener(host: str | None) -> urllib.request.OpenerDirector:
-    """It follows no redirect and raises for no status. A proxy's loopback is not this machine's."""
+    """Follows no redirect and raises for no status. Loopback is never reached through a proxy."""
     plain, secure = (os.environ.get(name) or os.environ.get(name.upper()) or ""
                      for name in ("http_proxy", "https_proxy"))
     named = {"http": plain.strip(), "https": secure.strip() or plain.strip()}
@@ -399,7 +399,7 @@ def _opener(host: str | None) -> urllib.request.OpenerDirector:
 
 
 def _send(path: str, body: Json | None = None, patience: float = 2) -> Json:
-    """Every request is safe to repeat, so one that gets no answer is, for `patience` seconds."""
+    """Repeats an unanswered request for `patience` seconds. Every request is safe to repeat."""
     address = os.environ.get("COUNTERSIGN_URL", "").strip().rstrip("/") or "http://127.0.0.1:3000"
     key = os.environ.get("COUNTERSIGN_KEY", "").strip()
     url = urlsplit(address)
@@ -644,7 +644,7 @@ class _Call:
             return _send(path, bare, patience)
 
     def report_observed(self, action: Json, report: Json) -> Json:
-        """Holds the agent up only briefly. The report goes on behind it."""
+        """Delays the agent only briefly. The report continues in the background."""
         known = [action]
 
         def work() -> None:

@@ -50,7 +50,7 @@ _found: ContextVar[Json] = ContextVar("countersign.found", default={})
 
 @functools.cache
 def _note_runs() -> None:
-    """A tool cannot tell whose words its run began with, and with tracing off has no run's name."""
+    """The SDK gives a tool neither its run's input nor, with tracing off, a name for the run."""
 
     @contextmanager
     def noted(given: Any) -> Iterator[None]:
@@ -107,7 +107,7 @@ class _Gate:
     options: Options
 
     def call(self, trace_id: str | None, args: Json, call_id: str, saved: bool = False) -> _Call:
-        # A call id alone is no safe key, so it stands alone only where the run may have been saved.
+        # Call ids repeat across runs, so one is a key by itself only if the run may be saved.
         resumable = trace_id or self.run_id or saved or self.options.get("pause")
         around = [_options.get().get("onBehalfOf"), _options.get().get("context"),
                   self.options.get("on_behalf_of"), self.options.get("context")]

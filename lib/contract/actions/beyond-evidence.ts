@@ -1,7 +1,7 @@
-// Apart from the states, whose schemas the SDK does not load.
+// Kept out of states.ts so that the SDK can import it without loading zod.
 import type { Reason } from "./states";
 
-/** No later read could clear these, or it would hide what a person has to see. */
+/** Only a person can close these: a later read either cannot clear them, or would hide what happened. */
 export const isBeyondEvidence = (reason: Reason | null): boolean =>
   reason === "undo_failed" ||
   reason === "effect_repeated" ||

@@ -28,5 +28,5 @@ export interface Expectation {
   cause?: string;
 }
 
-/** What shows that the promised state is this action's doing. The last two are the lack of that. */
+/** What proves that this action caused the promised state. `already_so` and `unknown` mean that nothing does. */
 export type Proof = "names_action" | "reply" | "observer" | "change" | "already_so" | "unknown";

@@ -20,7 +20,7 @@ export const observedSchema = z.object({
 });
 export type Observed = z.infer<typeof observedSchema>;
 
-/** The control that would have had the last word. */
+/** The control that would have decided. */
 export function decidingControl({ state, reason }: Observed) {
   if (state === "exhausted") return "limits";
   const ofAuthority =

@@ -1,4 +1,4 @@
-// What a statement would do to a table's rows, and how the rows that were found afterwards stand to that.
+// What a statement would do to a table's rows, and how the rows found afterwards compare with that.
 
 /** Each column's value as PostgreSQL writes it, so that no digit is lost. */
 export type Cells = Record<string, string | null>;

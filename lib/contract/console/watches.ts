@@ -51,7 +51,7 @@ export interface WatchTrial {
   /** Records that the list gave and that do not count: from before `since`, and with an earlier one's id. */
   older: number;
   again: number;
-  /** The actions' own records that meet `expected` too. The same write made round the gate would be passed over. */
+  /** Explained records that also meet `expected`. The watch would miss the same write if it bypassed the gate. */
   alsoExpected: number;
   /** The first few of each kind, unexplained ones first. */
   records: TriedRecord[];

@@ -45,7 +45,7 @@ export interface NoticeDraft {
   withheld?: true;
   /** The shared budget that is spent, if it is one. */
   budget?: string;
-  /** Set on a sign of trouble, to what the trouble is about. Many signs make one notice. */
+  /** The agent or budget that is in trouble. Drafts with the same value make one notice. */
   trouble?: string;
 }
 

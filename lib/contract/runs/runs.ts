@@ -205,7 +205,7 @@ export interface RunOverview {
   spanLabels: Record<string, string>;
   /** How many decisions people made. */
   decisions: number;
-  /** How many of its writes stand each way. */
+  /** How many of its writes have each effect. */
   effects: Partial<Record<ActionView["effect"], number>>;
   /** The first few runs whose actions it has resumed, and that have resumed its own. */
   resumes: string[];

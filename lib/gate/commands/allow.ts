@@ -1,4 +1,4 @@
-// A call that was answered at the terminal has no approval to give its allowance with.
+// Gives an allowance without an approval, for a call that was answered at the terminal.
 import { isRefusal, refuse, type Refusal } from "../../contract/http/problem";
 import type { Person } from "../../contract/people/roles";
 import type { Action, Allowance } from "../action";

@@ -28,7 +28,7 @@ import { awaitsEvidence, catchUp } from "../time/timers";
 import { iso } from "../wording";
 import { wrongState } from "./wrong-state";
 
-/** Past these, a new answer is kept only if its verdict is new: with the same cause, and with another. */
+/** How much of an attempt's answers is stored. Past it, only an answer that changes the verdict is. */
 const MOST_KEPT = { sameCause: 256 * 1024, newCause: 2 * 1024 * 1024 };
 const SHORTEST_REPEAT_MS = 1000;
 
@@ -39,7 +39,7 @@ export interface ReadBack {
   revision: number;
   attempt: number;
   reading: Reading;
-  /** Anyone with the address can ask for such a read, so one that finds nothing new may go unrecorded. */
+  /** Anyone with the nudge address can trigger a read, so one that finds nothing new may go unrecorded. */
   nudged?: boolean;
 }
 
@@ -49,7 +49,7 @@ export function recordReadBack(step: Step, readBack: ReadBack): null {
   const attempt = latestAttempt(action);
   const verify = pinnedVerify(action, step.facts);
   const current = attempt?.n === readBack.attempt && action.envelope.revision === readBack.revision;
-  // The clock has stepped back since the read, so nothing says how it stands to the attempt.
+  // The clock has stepped back since the read, so it is not known whether the read came after the attempt.
   const undated = readBack.reading.observedAt > step.now + CLOCK_TOLERANCE_MS;
   if (current && !undated && verify && awaitsEvidence(action))
     check(step, attempt, verify, readBack.reading, { actor: GATE, sparing: readBack.nudged });
@@ -139,7 +139,7 @@ function isRepeat({ action, now }: Step, attempt: Attempt, judged: Judged, at: n
   return now - check.recordedAt < Math.max(check.recordedAt - grantedAt, SHORTEST_REPEAT_MS);
 }
 
-/** An answer can differ each time in something of no account, such as a request's id. */
+/** What to store of an answer. Answers can differ in trivia such as a request id, so the total is capped. */
 function keptOf({ action, now }: Step, verify: Verify, { text }: Answered, judged: Judged) {
   const { evidence, evidenceKept = 0 } = latestAttempt(action) ?? {};
   if (text === evidence?.text) return {};

@@ -90,7 +90,7 @@ export function findRepeat(step: Step, cause: string, madeAt: number): Refusal |
   catchUp(step);
   const { action } = step;
   const attempt = latestAttempt(action);
-  // An undo that works closes its action, and would close this with it.
+  // A successful undo resolves its action, which would hide the second record.
   if (!attempt || liveAttempt(action) || action.undo?.open)
     return refuse("wrong_state", `${action.id} cannot take a second record now.`);
   const wasSeen = attempt.check?.verdict === "repeated" && madeAt <= attempt.check.observedAt;

@@ -52,7 +52,7 @@ export function note(step: Step, person: Person, comment: string): Refusal | nul
   return refusal;
 }
 
-/** A stop that is over, and that no person decided. One that is still open is ended, not seen. */
+/** Only a final stop that no person decided can be marked as seen. An open one must be fixed or cancelled. */
 export const isToBeSeen = ({ state, reason }: Pick<Action, "state" | "reason">): boolean =>
   (state === "blocked" || state === "exhausted") && reason !== "rejected";
 

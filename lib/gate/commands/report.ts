@@ -42,7 +42,7 @@ export function report(step: Step, n: number, sent: Report, gateway?: string): R
     return refuse("forbidden", `Attempt ${n} is reported only by whoever it was granted to.`);
   const ending = endingOf(step, attempt, sent);
   if (attempt.report === ending.report) return null;
-  // It stands for later attempts too, of which this report says nothing.
+  // A presumed attempt also stands for later forgotten ones, so one failure cannot clear it.
   if (attempt.presumed && ending.outcome !== "succeeded") return forgotten(n);
   if (attempt.report !== null) {
     return refuse("outcome_conflict", `Attempt ${n} has already been reported differently.`);

@@ -28,7 +28,7 @@ export const refuseResolution = (action: Action, facts: InForce, person: Person)
   refuseReviewer(action, facts, person) ??
   (action.state === "unverified" ? null : wrongState(action, "be resolved"));
 
-/** A caller that does not say what it saw may have decided before the destination showed this. */
+/** Whether the destination shows a change. A caller that sends no `saw` may have decided before that appeared. */
 function showsSomething(action: Action): boolean {
   const { verdict, proof } = latestAttempt(action)?.check ?? {};
   const isThere = (verdict === "present" || verdict === "pending") && proof !== "already_so";

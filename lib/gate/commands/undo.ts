@@ -21,7 +21,7 @@ interface UndoCall {
   args: JsonObject;
 }
 
-/** Undoing an effect that is not there, or is another's, would be a change of its own. */
+/** Whether evidence shows no effect of this action's. An undo would then be a new change, and reverse nothing. */
 function isContradicted(action: Action): boolean {
   const { check, evidence } = latestAttempt(action) ?? {};
   const effect = effectOf(action);
@@ -59,7 +59,7 @@ export function undoCall(action: Action, facts: InForce, now: number): UndoCall 
       `The undo's arguments cannot be worked out: ${maskOf(action)?.scrub(cause) ?? cause}.`,
     );
   if (!args.ok) return cannot(args.cause);
-  // They come from a destination or a tool, and must be as sound as any that an agent sends.
+  // The arguments come from a destination or a tool, so they get the same checks as an agent's.
   const read = readJson(JSON.stringify({ args: args.value }));
   return read.ok ? { tool: undo.tool, args: args.value } : cannot(`${read.place} ${read.cause}`);
 }
@@ -98,7 +98,7 @@ export function followUndo(step: Step, undo: Action): null {
   if (known.id === undo.id && known.result === result && known.open === open) return null;
 
   step.emit({ type: "undo_moved", undo: { id: undo.id, open, result } });
-  // An original that a person has sent round again follows its own attempts.
+  // An original that a person has retried follows its own attempts.
   if (isOpen(step.action.state) && step.action.state !== "unverified") return null;
   if (step.action.reason === "reverted") {
     const detail = `It was reverted by hand, and its undo, ${undo.id}, has worked too, so it may have been reversed twice.`;

@@ -90,7 +90,7 @@ export function allowanceFor(
     : refused("An escalation lets you decide on this action, and not on later ones.");
 }
 
-/** The value of its `by` as people are shown it. Only a digest is stored, so the approved action must still give it. */
+/** The value of its `by`, masked. Only a digest is stored, so the value is worked out again from the approved action. */
 export function shownByValue(
   allowance: Allowance,
   approved: Action,
@@ -117,7 +117,7 @@ export function giverOf(allowance: Allowance, { policy, people }: InForce): Pers
   const entry = policy.tool(allowance.tool, allowance.case);
   if (!entry || policy.entryDigest(allowance.tool) !== allowance.entry) return null;
   const giver = people.find(({ id }) => id === allowance.personId);
-  // A requester's covers only calls that they could approve, which is asked at each.
+  // A requester's allowance covers only calls that they could approve. `coveringAllowance` checks that for each call.
   if (giver && entry.approval.requester) return giver.needsSecondFactor ? null : giver;
   if (!giver || !maySee(giver, policy.visibleTo(allowance.agent))) return null;
   return isAmong(giver, entry.approval.reviewers) ? giver : null;
@@ -143,7 +143,7 @@ function coveringAllowance(step: Step, { ruling, entry, observed }: Assessment, 
   });
 }
 
-/** Only a proposal is covered, so it is the store's order, and no clock, that makes a call a later one. */
+/** Called only at a proposal, so the store's order decides which calls come after an allowance. No clock does. */
 export function coverIfAllowed(step: Step, assessment: Assessment): boolean {
   const allowance = coveringAllowance(step, assessment, null);
   if (!allowance) return false;

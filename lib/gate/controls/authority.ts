@@ -35,7 +35,7 @@ export function checkAuthority(action: Action, { missingScopes }: Permitted): Po
 const duplicateOf = ({ twin, ruled }: Action): string | null =>
   twin?.as === "duplicate" && !ruled.repeats ? twin.id : null;
 
-/** It was proposed under a restore's halt. One with a presumed attempt waits for a resolution instead. */
+/** Whether the write was proposed during a restore's halt, and so may repeat a call that the store has forgotten. */
 export const mayBeForgotten = ({ flags, envelope, attempts }: Action): boolean =>
   flags.includes("restored") && isWrite(envelope.impact) && !attempts.at(-1)?.presumed;
 

@@ -40,7 +40,7 @@ export const drawsAt = ({ spending }: { spending: Spend[] }, now: number): Draw[
 /** Sums of decimals drift in their last digits: 0.1 + 0.2 must fit a budget of 0.3. */
 export const tidy = (sum: number): number => Math.round(sum * 1e6) / 1e6;
 
-/** What an earlier grant took of the same budget, unless that has rolled out. */
+/** What an earlier grant took of the same budget, if that is still inside the window. */
 const stillHeld = (action: Action, { reservation, from }: Draw): Reservation | undefined =>
   reservationsOf(action).find(
     ({ budget, perRun, start }) =>
@@ -57,7 +57,7 @@ export function checkBudget({ action, inputs }: Step, draw: Draw): Position | nu
   const { name, max, per } = draw.budget;
   const held = stillHeld(action, draw)?.amount;
   const question = spentQuestion(action, draw);
-  // A retry moves what it holds to its own time. Where the budget is shared, another tool may have just seen that roll out.
+  // A retry re-dates what it has spent. In a shared budget, another tool may just have counted that as expired.
   if (held !== undefined && !question.shared) return null;
   const amount = held ?? draw.reservation.amount;
   const spent = (inputs.lookUp(question) ?? Infinity) - (held ?? 0);

@@ -34,7 +34,7 @@ export function verdictOn(action: Action, verify: Verify, reading: Reading, now:
   }
   const judged = verdictOnRecord(action, verify, answer, { now, unchanged, predicted });
   if (!answer.age) return judged;
-  // A copy shows an effect only if made after the grant, and the lack of one only once that would count.
+  // A cached copy proves an effect only if made after the grant, and its absence only if made after `within`.
   const lacking = judged.verdict === "absent" || judged.verdict === "differs";
   const needed = lacking ? settlesAt(action) : latestAttempt(action)?.grantedAt;
   const tooOld = answer.observedAt - answer.age < (needed ?? Infinity);
@@ -48,7 +48,7 @@ interface Judging {
   predicted?: string;
 }
 
-/** What the destination says of its own record comes before whether that is the promised one. */
+/** A record that is repeated, failed or pending gets that verdict, whether or not it is as promised. */
 export function verdictOnRecord(
   action: Action,
   verify: Verify,
@@ -106,7 +106,7 @@ function verdictOnAnswer(
   return { verdict: "differs", cause: `the destination answered ${answer.status}` };
 }
 
-/** A line that can be judged with every digit of a long number kept is judged so. */
+/** Judges each `expect` line, with every digit of long numbers kept wherever the line can be evaluated that way. */
 export function expectationsOn(
   action: Action,
   verify: Verify,

@@ -54,7 +54,7 @@ export function assess(inputs: Inputs, subject: Subject & Observable, reread: bo
   const observed = Boolean(subject.observed) && policy.observed.includes(envelope.agent);
   const listed = policy.allows(envelope.agent, envelope.tool);
   const allowed = listed || observed;
-  // One session may serve many conversations.
+  // An MCP session may serve many conversations, so rules treat it as a run only if policy says so.
   const named = subject.run?.session && !policy.readsSessions(envelope.agent) ? null : subject.run;
   const { run, withRun } = runOf(inputs, named);
   const unread = callOf({ envelope, target: null }, inputs.now);
@@ -68,7 +68,7 @@ export function assess(inputs: Inputs, subject: Subject & Observable, reread: bo
   if (known) call.sensitive = known;
   const ruling = withRun(call, () => (observed ? policy.ruleAsListed(call) : policy.rule(call)));
   const entry = allowed ? policy.tool(envelope.tool, caseOf(ruling)) : null;
-  // Short of a permission it may not be known which case applies, so each one's values are masked.
+  // Unless the call is permitted, its case may be unknown, so the sensitive paths of every case apply.
   const applying = ruling.kind === "permitted" && entry ? [entry] : policy.entries(envelope.tool);
   const sensitive = new Set(known);
   for (const one of applying) for (const path of one.sensitive) sensitive.add(path);
@@ -143,7 +143,7 @@ function seeTarget(
   };
 }
 
-/** Where reading the answer loses something, the watched values are also taken with every digit kept. */
+/** What an approval binds of the watched values. It includes the digits that parsing the answer would round away. */
 function watchedContent(terms: Target, seen: Call, answer: Answered, values: JsonObject): string {
   const content = comparable(values);
   if (!isLossy(answer)) return content;

@@ -10,12 +10,12 @@ export const isOnBehalfOf = ({ personId, envelope }: Action, person: Person): bo
     ? envelope.onBehalfOf?.trim().toLowerCase() === person.email.toLowerCase()
     : personId === person.id;
 
-/** An agent's mere claim shows nobody what `visibleTo` hides from them. */
+/** An unchecked `onBehalfOf` must not show a person an action that `visibleTo` hides from them. */
 export const isRequester = (action: Action, { policy }: InForce, person: Person): boolean =>
   isOnBehalfOf(action, person) &&
   (action.personId !== undefined || maySee(person, policy.visibleTo(action.envelope.agent)));
 
-/** What a person's key has proposed ends with their right to the agent. An undo is a reviewer's own call. */
+/** Blocks a person's calls once they may no longer use the agent. An undo is exempt, being a reviewer's call. */
 export function checkUser(action: Action, { people, policy }: InForce): Position | null {
   if (action.personId === undefined || action.undoOf) return null;
   const { agent } = action.envelope;

@@ -9,7 +9,7 @@ import { mayBeForgotten, personNeeded } from "./authority";
 export function isForTerminal({ action, canAsk }: Step): boolean {
   const { approval } = action.ruled;
   if (!canAsk || !approval.terminal || peopleNeeded(approval) > 1) return false;
-  // Only a key for the requester says that the prompt is theirs.
+  // Only a key for the requester proves that they are the person at the prompt.
   return !(approval.requester && !action.personId) && !mayBeForgotten(action);
 }
 

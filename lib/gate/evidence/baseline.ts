@@ -22,7 +22,7 @@ import type { Step } from "../step";
 
 const MOST_RECORDS = 1000;
 
-/** Whoever runs the tool, as far as the read before the grant is theirs to make. */
+/** Who runs the tool, and whether they make the read before the grant. */
 export interface Runner {
   gateway?: string;
   /** It can make that read, and wants no grant without it. */
@@ -106,7 +106,7 @@ function baselineOf({ action, now }: Step, verify: Verify, reading: Reading): Ba
   const records = verify.list ? recordsIn(answer) : [];
   if (records.length > MOST_RECORDS) return unread(`find picked more than ${MOST_RECORDS} records`);
   const answers = verify.list ? records.map((record) => answerOf([record], answer)) : [];
-  // A target that is bound whole holds still by itself, so any change to it is news.
+  // An approval that binds the whole target assumes that it is stable, so any change counts as an effect.
   const changeIsEffect = verify.isTargetsRead && action.target?.watched === null;
   const prediction = verify.predict?.(attemptedCallOf(action, now, answer));
   const predicted = prediction?.ok ? prediction.value : undefined;
@@ -115,7 +115,7 @@ function baselineOf({ action, now }: Step, verify: Verify, reading: Reading): Ba
   );
   const fault = judged.find(({ verdict }) => verdict === "error");
   if (fault) return unread(fault.cause ?? "its answer could not be judged");
-  // What was on its way before the grant is not this action's when it arrives.
+  // An effect that was already pending before the grant is not this action's.
   const wasSo = judged.some(({ verdict }) => verdict === "present" || verdict === "pending");
   return {
     shows: wasSo ? "promised" : isSuccess(answer.status) ? "other" : "nothing",

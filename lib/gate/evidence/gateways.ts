@@ -18,7 +18,7 @@ export function isReadByProxy(action: Action): boolean {
   return action.readsMcp === true && attempt?.source === "mcp" && !attempt.gateway;
 }
 
-/** An MCP client whose answer was lost makes the call again, and nothing marks it as the same one. */
+/** Whether its MCP client may have missed the answer. Such a client repeats the call, with no key to link the two. */
 export function mayBeUnanswered(action: Action): boolean {
   const attempt = latestAttempt(action);
   if (attempt?.late && action.undoOf) return false;

@@ -182,13 +182,13 @@ function repeated(step: Step): void {
   step.move(at("unverified", "effect_repeated", `It happened more than once: ${check?.cause}.`));
 }
 
-/** An observed agent is told nothing, and an undo that fails is taken up on its original. */
+/** False for an observed agent, which is told nothing, and for an undo, whose failure shows on its original. */
 const wasToldPending = (action: Action): boolean =>
   !action.observed &&
   action.undoOf === null &&
   (latestAttempt(action)?.pendingEndedAt ?? -Infinity) >= endedAt(action);
 
-/** The destination's own word that it failed. */
+/** The destination itself reports that the effect failed. */
 function failed(step: Step): void {
   const { state, attempts } = step.action;
   const { latest } = attemptsOf(step.action);

@@ -28,7 +28,7 @@ export function overtakerOf(step: Step, verify: Verify | null): string | null | 
   const latest = latestAttempt(action);
   if (!latest || !isWrite(action.envelope.impact)) return null;
   if (verify?.usesActionId || verify?.usesReply) return null;
-  // The two differ after a change of policy, or for a grant from when each tool had subjects of its own.
+  // The two differ after a change of policy, and for a grant that an earlier release stored.
   const subjects = [...new Set([latest.subject, subjectOf(step, verify)])];
   return latest.overtakenBy ?? inputs.lookUp({ fact: "supersededBy", subjects, id: action.id });
 }
@@ -53,7 +53,7 @@ export const keepsTurn = (action: Action, asker?: string): boolean =>
   (isWaiting(action.state) && effectOf(action) !== "none" && !isPaused(action)) ||
   (mayStillLand(action) && !(action.undo && action.undo.id === asker));
 
-/** The next write would be judged on a target that lacks this one's effect. */
+/** Whether its effect could still arrive. The next write would then be judged on a target that lacks it. */
 function mayStillLand(action: Action): boolean {
   const effect = effectOf(action);
   const verdict = latestAttempt(action)?.check?.verdict ?? "error";

@@ -1,4 +1,4 @@
-// Holds what people are shown against what is real: to reveal it, and to amend around it.
+// Compares the masked action with the real one, to reveal its values and to restore them in an amendment.
 import { isDeepStrictEqual } from "node:util";
 import type { Json, JsonObject } from "../../contract/values/json";
 import type { Reveal } from "../../contract/actions/reveal";

@@ -14,7 +14,7 @@ export class Ledger {
   private readonly open = new Map<string, Set<string>>();
   /** The twins that have ended, by kind and fingerprint, the first to run out first. */
   private readonly ended = new Map<string, Twinship>();
-  /** By name and split: what has not rolled out yet, oldest first, and its sum. */
+  /** By name and split: the spending that is still inside the window, oldest first, and its sum. */
   private readonly spending = new Map<string, { slices: Map<number, number>; sum: number }>();
 
   /** Takes note of where an action stands now. */
@@ -49,7 +49,7 @@ export class Ledger {
     return recent("rejected") ?? (id ? { id, as: "duplicate" } : recent("duplicate"));
   }
 
-  /** With the sign -1 it gives back what the action holds, unless that has rolled out. */
+  /** With the sign -1 it gives back what the action holds, if that is still inside the window. */
   spend(action: Action, sign: 1 | -1): void {
     for (const reservation of budgetsHeld(action)) {
       const { split, start, amount } = reservation;
@@ -92,7 +92,7 @@ export class LedgerInputs extends Inputs {
     super({ ...facts, known }, now);
   }
 
-  /** A replay records nothing, and hashing was a third of its work. */
+  /** A replay records nothing, so it skips the hashing, which is costly. */
   override digestOf(): string {
     return "";
   }

@@ -17,7 +17,7 @@ const noFates = () =>
 
 /**
  * Plays recorded actions under two policies and gathers the differences. Playing both keeps
- * whatever earlier versions decided from being laid at the draft's door.
+ * the draft from being blamed for what earlier versions decided.
  */
 export class Replay {
   private readonly simulations: Record<Side, Simulation>;

@@ -10,7 +10,7 @@ const MOST_LISTED = 100;
 export type Side = "before" | "after";
 export type Sides = Record<Side, (agent: string) => InForce>;
 
-/** A draft could tell a value by its titles, or by which actions its rules stop. */
+/** A draft could reveal a sensitive value through its titles, or through which actions its rules stop. */
 export function withoutSensitive(real: Action, sides: Sides): Action {
   if (!maskedPaths(real)) return real;
   const { envelope, target, ...shown } = masked(real);

@@ -98,7 +98,7 @@ export function judgeUnder(tried: Tried, answers: Known): Judgement {
   const fromTarget = tried.verify.isTargetsRead && knowsTarget && action.target;
   const known = attempt && (fromTarget ? baselineFrom(tried, fromTarget.reading) : tried.before);
   const { verify, untried } = withoutUnknowns(tried, known);
-  // With no such read, the best case is worked out, and then told as a condition.
+  // With no read from before the grant, assume the best case. `inWords` then says that it was assumed.
   const before = known ?? (verify.readsBefore ? { shows: "other" as const } : undefined);
   const judged = attempt ? regranted(action, attempt, verify, before) : action;
 

@@ -83,7 +83,7 @@ export function awaitsEvidence(action: Action): boolean {
   if (attempt?.unprovable !== null || undo?.open || action.erased) return false;
   if (state === "verified")
     return attempt.recheckFor > 0 && (attempt.check?.recordedAt ?? 0) < since + attempt.recheckFor;
-  // A state that is there, and may be another's doing, stays so. A list can still gain a record.
+  // Another read cannot tell who caused a state that is already there. A list, though, can still gain a record.
   if (state === "unverified" && showsEffect(attempt) && !attempt.before?.records) return false;
   return state === "verifying" || (state === "unverified" && !isBeyondEvidence(reason));
 }

@@ -10,7 +10,7 @@ interface Wait {
   /** Tells it from the action's other waits. */
   of: string;
   endsAt: number;
-  /** Its length, if its end can lead to a retry. No server then takes another's word that it is over. */
+  /** The wait's length, if its end can lead to a retry. Each server then times all of it on its own steady clock. */
   mustBeMeasured: number | null;
 }
 

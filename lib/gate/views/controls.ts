@@ -26,7 +26,7 @@ export function controlsOf(action: Action): ActionView["controls"] {
   return { policy, authority, limits: limitsControl(action), evidence: evidenceControl(action) };
 }
 
-/** The control that would have had the last word says what it was. */
+/** The control that would have decided says what enforcing would have done. */
 function observedControls(action: Action, observed: Observation): ActionView["controls"] {
   const deciding = decidingControl(observed);
   const waived = (name: typeof deciding) =>

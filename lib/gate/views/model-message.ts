@@ -67,13 +67,13 @@ const BY_REASON: Partial<Record<Reason, Sentence>> = {
   ],
 };
 
-/** The tool did not say that it failed, so the word is the evidence's. */
+/** For a failure that the evidence shows, and that the tool did not report. */
 const SHOWN_FAILED: Sentence = [
   "This was attempted, but it did not take effect.",
   SENTENCES.failed[1],
 ];
 
-/** Where there is a way on, the model must not be told to look for none. */
+/** Replaces the usual "do not try another way" when the model can correct its call or follow a comment. */
 function wayOn({ state, reason, flags, review, twin }: Action): string | null {
   if (state === "policy_unknown" && flags.includes("bad_arguments"))
     return "Correct the arguments and call the tool again.";

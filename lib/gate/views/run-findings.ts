@@ -53,7 +53,7 @@ export function findingsInWords(real: Action): Worded[] {
       if (!first) return [];
       const { by, list, size, incomplete } = first;
       const sought = findings.filter(({ held }) => held !== undefined);
-      // Where the impact asks, it is for want of a rule that would have spared a person.
+      // If the impact required approval, the deciding rules are those that would have allowed the call, but missed.
       const misses = asks !== null && sought.some(({ held }) => !held);
       return {
         ...{ by, list, size, incomplete },

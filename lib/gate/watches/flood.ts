@@ -40,7 +40,7 @@ export function shareOut(due: Due[], standing: Standing): Shares {
 }
 
 function faultShownBy(due: Due[], { waiting, unmatched }: Standing): string | null {
-  // A steady stream comes of age a few records at a time, so the younger ones count too.
+  // A steady stream passes `grace` only a few records at a time, so the younger records count too.
   const isAdrift = waiting > MOST_OPEN && unmatched > MOST_OPEN;
   const misread = due.filter((it) => it.misread);
   if (misread.length > MOST_OPEN || (isAdrift && misread.length > due.length / 2))

@@ -43,7 +43,7 @@ const saysMore = (body: Json): string | undefined =>
     ? Object.keys(body).find((key) => body[key] && SAYS_MORE.test(key))
     : undefined;
 
-/** Such text has no digest, and one record that holds it must not hide the list. */
+/** Text with a lone surrogate has no digest, and one such record must not make the whole list unreadable. */
 function wellFormed(value: Json): Json {
   if (typeof value === "string") return value.toWellFormed();
   if (Array.isArray(value)) return value.map(wellFormed);

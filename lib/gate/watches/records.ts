@@ -106,7 +106,7 @@ export const couldHaveMade = (
 /** Whether a record that verified the action, and was made at this time, is its doing. */
 export function isOwnRecord(watch: Watch, action: Action, at: number | null): boolean {
   const { shows = "nothing", records } = latestAttempt(action)?.before ?? {};
-  // An action that only changes a record must not explain how that came to be.
+  // An action that only changed a record must not explain its creation.
   const wasThere = shows !== "nothing" && !records;
   return couldHaveMade(wasThere ? { grace: 0 } : watch, firstGrantOf(action), at);
 }

@@ -42,7 +42,7 @@ export function warningsOf(
     warnings.push(...under(["tools", name], [...idleAllowance(tool, [own, ...heirs])]));
     for (const [index, written] of (tool.cases ?? []).entries()) {
       const entry = ofCases[index] ?? own;
-      // What a case only inherits has been said of the tool.
+      // Do not repeat the tool's warning for a case that only inherits its `verify`.
       const differs = written.verify ?? (isWrite(entry.impact) && !isWrite(own.impact));
       const found = [
         ...(differs ? weakEvidence(`the case "${written.name}" of ${name}`, entry) : []),

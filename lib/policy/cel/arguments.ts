@@ -47,7 +47,7 @@ function misfit(whole: Expression, operand: Expression, scope: Scope, cause: str
   const wanted = `${name} is ${kind}, where ${otherKind} is needed`;
 
   if (NUMERIC.has(operator) && otherKind === "a number") return kind === otherKind ? null : wanted;
-  // What the destination holds may as well be what does not fit.
+  // The target's value could be the one at fault, so do not blame the argument.
   if (whole.reads("target")) return null;
   if (NUMERIC.has(operator) && kind === "a number") return null;
   if (SYMMETRIC.has(operator) && kind !== otherKind) return wanted;

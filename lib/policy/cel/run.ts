@@ -57,7 +57,7 @@ export function inListOfRun(item: CelValue, list: CelList): boolean | undefined 
   const value = plainValue(item);
   if (value === null) run.size(name);
   const isHeld = value !== null && run.holds(name, value);
-  // Unlike an answer, an error lets a loop go on, and so ask for all its values at once.
+  // An error, unlike a result, does not end a loop early, so one pass collects all the values to look up.
   if (isHeld === undefined) throw new Error(`run.${name} has not been read`);
   if (isHeld || item === null) return isHeld;
   const { texts = 0, numbers = 0 } = run.stateOf(name) ?? {};

@@ -10,7 +10,7 @@ const WITH_SCHEME = new RegExp(
 );
 const WORDS = new RegExp(String.raw`([\p{L}\p{N}@._-]+)((?::\d{1,5})?[/?]${REST}*)?`, "giu");
 
-/** Under any other, a bare name is as likely a file's. */
+/** With any other ending, a bare name is as likely to be a file's as a host's. */
 const COMMON_DOMAINS = new Set(
   "com net org edu gov info biz io co ai app dev me xyz top site online link shop ly uk de fr nl eu us ca au ru cn jp in br".split(
     " ",

@@ -1,4 +1,4 @@
-// Which of a call's arguments it turned on that a person is needed.
+// The arguments that made a call need approval.
 import { isHigh } from "../../contract/actions/impact";
 import type { Choice, Tool } from "../tools/cases";
 import type { Expression } from "../cel/expression";

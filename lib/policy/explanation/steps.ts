@@ -33,7 +33,7 @@ function commandsOf(text: string, { context }: Call, programs?: Declared): Found
 function statementsOf(text: string): Found[] {
   const { statements, part } = readSql(text, "postgresql");
   const all = statements.length === 0 && part ? [part] : statements;
-  // What is wrong with the text as a whole is told of the statement where it was found.
+  // A problem with the text as a whole is shown on the statement where it was found.
   const at = part && (all.findLast(({ start }) => start <= part.start) ?? all[0]);
   return all.map((one) => {
     const { kind, level, reason } = one === at && part ? part : one;

@@ -119,7 +119,7 @@ export function readAs<T>(
   return { ok: false, problems: problems.map((problem) => blamingPaste(problem, yaml.rows)) };
 }
 
-/** What comes along with text copied from a page is hard to see, and YAML's own complaint hides it. */
+/** Names the usual debris of pasted text, which is hard to see and which YAML's own error does not mention. */
 function blamingPaste({ line, message }: PolicyProblem, rows: string[]): PolicyProblem {
   const row = rows[line - 1] ?? "";
   if (row.startsWith("```")) return { line, message: "remove the ``` lines; they are Markdown" };

@@ -1,4 +1,4 @@
-// A fault in the YAML, in the words of someone who edits a policy. The parser's own name its grammar.
+// Rewords YAML syntax errors for someone who edits a policy. The parser's own messages use grammar terms.
 import type { Document, YAMLError } from "yaml";
 import { findUnclosed } from "./unclosed";
 
@@ -96,7 +96,7 @@ function faultOfValue({ said }: Row, text: string, at: number): string | null {
     : null;
 }
 
-/** Holds the row against the nearest of those that it could continue. */
+/** Compares the row's indentation with the nearest level that it could belong to. */
 function misaligned(row: Row, above: Row[]): Fault {
   const open: { line: number; indent: number }[] = [];
   for (const { line, column, indent } of above.toReversed())

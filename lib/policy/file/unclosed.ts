@@ -11,7 +11,7 @@ function runsOn(node: Node, written: string): boolean {
   return isScalar(node) && /^["']/.test(written) && (!isClosed || written.includes("\n"));
 }
 
-/** Where the quote or bracket opens that this fault is an echo of, if there is one. */
+/** Finds the unclosed quote or bracket that caused this error, if there is one. */
 export function findUnclosed(text: string, document: Document, fault: YAMLError) {
   if (fault.code === "BAD_DQ_ESCAPE" || fault.code === "RESOURCE_EXHAUSTION") return null;
   const [at] = fault.pos;

@@ -36,7 +36,7 @@ export function readYaml(source: string): YamlReading {
   const document = parseDocument(text, { lineCounter, uniqueKeys: false, prettyErrors: false });
   const reader = new Reader((offset) => Math.max(1, lineCounter.linePos(offset).line));
 
-  // What follows the first fault in the syntax is mostly its echo.
+  // Only the first syntax error is reported, since later ones mostly follow from it.
   const [fault] = document.errors;
   if (fault) {
     const { at, message } = explainFault(text, document, fault);

@@ -8,14 +8,14 @@ export interface Example {
   fine: boolean;
 }
 
-/** Letting one bad call through costs as much as sparing this many gains. */
+/** Letting one bad call through cancels the benefit of this many spared approvals. */
 const COST = 15;
 const MOST_PATHS = 50;
 const MOST_CONDITIONS = 4;
 const MOST_VALUES = 10;
-/** A value that was seen less often says nothing of itself. */
+/** A value that was seen fewer times than this is no basis for a rule. */
 const FEWEST_OF_A_VALUE = 10;
-/** A fence that later calls mostly fall outside is around a counter, a date or an id. */
+/** If later calls often fall outside a learned range, the argument is a counter, a date or an id. */
 const STEADY_SHARE = 0.8;
 
 const MOST_BAD_SHARE = 0.04;

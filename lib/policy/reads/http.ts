@@ -70,7 +70,7 @@ function compileUrl(source: string, place: FilePlace): Template {
   return template;
 }
 
-/** Its first character ends the connection's own part, so no value can change the host. */
+/** A path must start with "/" or "?", so that no value can change the connection's host. */
 function compilePath(source: string, place: FilePlace): Template {
   if (source && !/^[/?]/.test(source)) place.report('a path starts with "/" or "?"');
   const template = compileTemplate(source, place);

@@ -13,7 +13,7 @@ export interface NewlySensitive {
   /** Only the tool's calls that undo another action, whose values they carry. */
   ofUndos?: true;
   paths: string[];
-  /** Those that the tool's title, resource and scopes spell out. */
+  /** The literal words in the tool's title, resource and scopes, which are safe to show. */
   words: string[];
 }
 

@@ -26,7 +26,7 @@ const other = (reason: string, level: Level = "unknown"): Verdict => ({
 const READS: Verdict = { kind: "read", level: "read", reason: "only reads" };
 const NOT_UNDERSTOOD = other("is not a query, or a change to one table's rows");
 
-/** What makes a statement `other` is told after the harm that it does. */
+/** The reason gives the statement's harm first, then why it is `other`. */
 function weighed(verdict: Verdict, node: Node): Verdict {
   const harm = verdict.kind === "read" ? undefined : harmIn(node);
   if (!harm) return verdict;

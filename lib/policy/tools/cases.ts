@@ -29,7 +29,7 @@ export interface Tool extends Compiled {
 export function compileTool(tool: ToolDocument, start: FilePlace): Tool {
   const expressions: Expression[] = [];
   const place = start.noting(expressions);
-  // Each case meets the faults of what it inherits again, and they are told once.
+  // Each case compiles what it inherits again, so report each of those problems only once.
   const told = new Set<string>();
   const own = compile(
     tool,

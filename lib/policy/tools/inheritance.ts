@@ -66,7 +66,7 @@ const sourceIn = (verify: VerifyDocument) =>
     (key) => VERIFY[key] === "source" && verify[key],
   );
 
-/** What is said of one kind of source's answers means nothing for another's. */
+/** A case with another kind of source inherits nothing, since the expressions would not fit its answers. */
 function verifyOver(tool: ToolDocument["verify"], own: ToolDocument["verify"]) {
   if (typeof tool !== "object" || typeof own !== "object") return own ?? tool;
   const source = sourceIn(own);

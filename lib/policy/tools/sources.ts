@@ -1,5 +1,4 @@
-// The sources of evidence, and who fetches from each. The gate asks here and never compares kinds,
-// so the compiler names each place that a new source must reach.
+// The sources of evidence, and who fetches from each. A new kind does not compile until it is listed here.
 import type { EvidenceSource } from "../../contract/actions/action";
 import type { Source } from "../policy";
 

@@ -59,7 +59,7 @@ function guardTool(gate: Countersign, name: string, tool: AnyTool, options: Guar
 
     async needsApproval(args, step) {
       const { toolCallId: id, messages } = step;
-      // Only here do a step's calls come in their order.
+      // Only `needsApproval` sees a step's calls in order, so the first call is noted here.
       const found = { ...conversationOf(step), run: runOf(messages) };
       if (typeof needsApproval === "function" ? await needsApproval(args, step) : needsApproval) {
         return notePause(id);

@@ -64,7 +64,7 @@ function guardTool<Context>(
   const { name, timeoutMs } = tool;
   return {
     ...tool,
-    // The gate's sentences fit no output schema, and a wait for a person is not the tool's time.
+    // The gate's messages fit no output schema, and waiting for a person must not count towards the time-out.
     outputSchema: undefined,
     timeoutMs: undefined,
 
@@ -78,7 +78,7 @@ function guardTool<Context>(
     async invoke(context, input, details = {}) {
       const { signal, toolCall: { callId } = {} } = details;
       const traceId = getCurrentTrace()?.traceId;
-      // A call id alone is no safe key, so it stands alone only where the run may have been saved.
+      // Call ids can repeat across runs. With no trace id, use one as a key only if the run may have been saved.
       const resumable =
         callId !== undefined &&
         (traceId !== UNTRACED ||

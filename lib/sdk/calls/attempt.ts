@@ -30,7 +30,7 @@ const attempts = new AsyncLocalStorage<AttemptContext | undefined>();
 /** The attempt that the caller is inside, for a tool whose parameters belong to its framework. */
 export const currentAttempt = (): AttemptContext | undefined => attempts.getStore();
 
-/** So that a tool which has no attempt does not take the key of one that it is nested in. */
+/** Keeps an ungated tool from taking the idempotency key of an attempt that it is nested in. */
 export const outsideAttempts = <T>(work: () => T): T => attempts.run(undefined, work);
 
 /** Runs the envelope's arguments. It waits for the tool even past the time-out, because until then it may still act. */

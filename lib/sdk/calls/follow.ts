@@ -16,7 +16,7 @@ export interface Following<Args> extends Pick<Claiming, "definitionNow"> {
   signed?: boolean;
   signal?: AbortSignal;
   verify?: Reader<Args>;
-  /** Where there is no need to wait on. */
+  /** Stops the waiting early when it returns true. */
   until?: (action: ActionView) => boolean;
   onWait?: (action: ActionView) => void;
 }
@@ -73,7 +73,7 @@ export async function follow<Args>(
       if (following.until?.(action)) break;
       if (guidance.do === "stop" || waitLeft <= 0 || isNotOurs || signal?.aborted) break;
 
-      // An outage is sat out for as long as a person would have been waited for.
+      // Keep retrying through an outage for as long as the call would wait for a person.
       const left = Math.min(waitLeft, api.timeUntil(action.envelope.deadline));
       const patience = waitsFor === "person" ? Math.max(left, BRIEF_PATIENCE) : PATIENCE;
       const held = guidance.do === "wait" && waitsFor !== "turn" && !(verify && guidance.readBack);

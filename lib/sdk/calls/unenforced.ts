@@ -29,7 +29,7 @@ export type UngatedResult<Result> = OwnResult<Result> & { url: null; action: nul
 export const isUnenforced = ({ action }: MaybeGatedContext): boolean =>
   action === null || Boolean(action.observed);
 
-/** Holds the agent up only briefly. The report, and any read-back of its own, go on behind it. */
+/** Delays the agent only briefly. The report and any read-back continue in the background. */
 export async function reportObserved<Args>(
   api: ActionsApi,
   granted: ActionView,

@@ -12,9 +12,9 @@ function stopwatch() {
 }
 
 export class GateClock {
-  /** It is no earlier than this at the gate, so evidence is dated by it. */
+  /** A lower bound on the gate's time. Evidence is dated by it. */
   earliest: () => number = Date.now;
-  /** It is no later than this, so what expires is held against it. */
+  /** An upper bound on the gate's time. Expiry times are compared with it. */
   latest: () => number = Date.now;
 
   /** Call it as a request leaves, and what it returns once the answer is in. */

@@ -14,7 +14,7 @@ export interface Running {
   signal: AbortSignal;
 }
 
-/** Whether it would not have gone with just any arguments: it needed a person, or a rule in their place. */
+/** Whether the call's arguments mattered to its grant: it needed approval, or a rule allowed it instead. */
 function isWeighty(running: Running | undefined): running is Running & { action: ActionView } {
   if (!running?.action || running.action.observed) return false;
   const { approval, envelope } = running.action;

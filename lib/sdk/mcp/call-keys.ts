@@ -10,7 +10,7 @@ const CANCELLED = "Its MCP client cancelled the call.";
 export class CallKeys {
   /** By their prefix: the keys of actions whose end the client has not been told. */
   readonly #keys = new Map<string, string>();
-  /** By their prefix: what the gate must hear before the next such call. */
+  /** By key prefix: a receipt or cancellation that must reach the gate before the same call is made again. */
   readonly #news = new Map<string, Promise<unknown>>();
 
   constructor(private readonly api: ActionsApi) {}
@@ -37,7 +37,7 @@ export class CallKeys {
     this.#tell(keyPrefix, sent);
   }
 
-  /** Otherwise it could be approved, and run, though its client no longer wants it. So an outage is sat out. */
+  /** Retries through an outage. Otherwise the action could be approved and run after its client cancelled it. */
   cancel(keyPrefix: string, { id, url, envelope }: ActionView): void {
     const failed = (error: unknown) => {
       if (!isGateError(error, "wrong_state"))

@@ -38,7 +38,7 @@ export class CalledTool {
    * So is one that policy does not list or only observes: the gate records it, and shows no schema.
    */
   async objection(api: ActionsApi, { tool, args }: CallRequest, isNew: boolean) {
-    // A list that was kept may be out of date, so nothing is refused or released by it.
+    // A cached tool list may be stale, so ask the server again before refusing a call or resuming one.
     if (isNew && (await this.#faultOf(args, () => this.#lookUp())) === null) return null;
     const fault = await this.#faultOf(args, this.definitionNow);
     if (!fault || !isNew) return null;

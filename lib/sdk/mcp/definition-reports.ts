@@ -14,7 +14,7 @@ export class DefinitionReports {
 
   constructor(private readonly api: ActionsApi) {}
 
-  /** Sends what is news. If that fails, it is news the next time too. */
+  /** Sends the definitions that have changed. If that fails, they are sent the next time. */
   async send(tools: Tool[], prefix = ""): Promise<void> {
     const news = tools
       .filter(({ name }) => name !== "" && isNameable(prefix + name))

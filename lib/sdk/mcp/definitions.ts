@@ -10,7 +10,7 @@ import { newRequestId, type Upstream } from "./upstream";
 
 export type Tool = JsonObject & { name: string };
 
-/** A remote server can be replaced without a word. */
+/** How long a tool list is cached. A remote server can be replaced without announcing it. */
 const KEPT_MS = 60_000;
 const LISTING_MS = 30_000;
 
@@ -66,7 +66,7 @@ export class Definitions {
   }
 }
 
-/** A tool that is not listed has one too, since its coming or going is a change. */
+/** An unlisted tool has a digest too, so that its appearance or removal counts as a change. */
 export const digestOfTool = (tool: Tool | undefined): string => digestOf(meaningOf(tool));
 
 /** A schema that cannot be read says nothing of the arguments, which policy and the server still judge. */

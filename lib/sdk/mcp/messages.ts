@@ -64,7 +64,7 @@ export function messageIn(line: string): Message {
 /** The `data` of an error that this process wrote, for a tool call that the server certainly did not take. */
 export const NOT_TAKEN = randomUUID();
 
-/** No client may learn that mark, or it could have a server repeat it. */
+/** Only tool calls get the mark. Other errors reach the client, which could have a server echo it. */
 export const notTaken = (method: string | undefined) =>
   method === "tools/call" ? NOT_TAKEN : undefined;
 

@@ -4,7 +4,7 @@ import type { Socket } from "node:net";
 
 export const HAS_GROUPS = process.platform !== "win32";
 
-/** Its input closes when this process ends, even by SIGKILL. */
+/** A shell that kills the group when its input closes, which happens even if this process gets SIGKILL. */
 const WARDEN = 'read _; kill -s TERM -- "-$0" && sleep 2 && kill -s KILL -- "-$0"';
 
 /** For a child that was started `detached`, and so leads a group. Returns how to signal them all. */
@@ -15,7 +15,7 @@ export function processGroup(leader: ChildProcess): (signal: NodeJS.Signals) => 
   if (HAS_GROUPS) setWarden(leader);
 
   return (signal) => {
-    // Its id may be another's by now.
+    // The process id may have been reused by now.
     if (hasEnded) return;
     if (!HAS_GROUPS)
       return void spawn("taskkill", ["/pid", `${pid}`, "/t", "/f"], { stdio: "ignore" }).on(

@@ -5,11 +5,11 @@ import { messageOf, runsAnyway, type WhenUnreachable } from "../errors";
 import { isCall } from "./calls";
 import { only, RPC, typedFor, type Message } from "./messages";
 
-/** It shows something of what a call would, so it is for agents that may make that call. */
+/** A request that reveals part of what a call would. Only agents that may make that call can send it. */
 interface Guarded {
   fields: string[];
   needs(params: JsonObject): string[];
-  /** What others are answered. Clients ask for lists by themselves, and may give up at an error. */
+  /** The answer for other agents. Clients ask for lists unprompted, and may give up at an error. */
   empty?: JsonObject;
 }
 

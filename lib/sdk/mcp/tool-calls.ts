@@ -216,7 +216,7 @@ export class ToolCalls {
       );
       if (!told.action || (told.action.observed && told.action.attempts > 0)) {
         this.#keys.forget(keyPrefix, key);
-        // It met another call's action, and with no gate both would have run.
+        // This call picked up an identical call's action. With no gate both would have run, so it starts again.
         if (!ran && !hurried.signal.aborted) return await this.#decide(call);
         return call.own ?? refusal(request, told.message);
       }
@@ -235,7 +235,7 @@ export class ToolCalls {
         if (!hurried.signal.aborted) this.#keys.forget(keyPrefix, key);
         return refusal(request, RECORD_GONE);
       }
-      // Once there is a key, the guard has made this choice.
+      // If there is a key, the guard has already applied `whenUnreachable`.
       if (key || !runsAnyway(error, whenUnreachable))
         return refusal(request, notRun(messageOf(error)));
       const told = await runUngated(tool, { key: randomUUID(), tool: name, args }, error);

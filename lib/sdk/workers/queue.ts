@@ -16,7 +16,7 @@ export interface Job<Args, Result> extends Pick<
   run: Tool<Args, Result>;
   reported?: (result: Result, action: ActionView) => Reported;
   definitionNow?: Claiming["definitionNow"];
-  /** For a tool that may never settle once its time is up. It is reported if it does, but not waited for. */
+  /** Stop waiting for the tool at its time-out. Its outcome is still reported if it ever comes. */
   leavesOverdue?: boolean;
 }
 
@@ -56,7 +56,7 @@ export class Queue<Args, Result> {
     }
   }
 
-  /** Others' attempts end unseen, so after an interval the gate is asked again anyway. */
+  /** This worker cannot see other workers' attempts end, so it asks the gate again after an interval. */
   async #untilRoom({ interval, signal }: Pool): Promise<void> {
     if (this.#live.size < this.#room) return;
     await withTimeout(interval, signal, (timeUp) =>

@@ -110,11 +110,11 @@ onPostgres("the migrations", (newStore) => {
   });
 });
 
-it("has the same migrations for both stores, each with a number of its own", () => {
+it("has the same migrations for both stores, numbered with no gaps", () => {
   const names = migrationsOf("sqlite");
   expect(migrationsOf("postgresql")).toEqual(names);
   expect(names.filter((name) => !/^\d{4}_\w+\.sql$/.test(name))).toEqual([]);
-  expect(new Set(names.map((name) => name.slice(0, 4))).size).toBe(names.length);
+  expect(names.map((name) => parseInt(name))).toEqual(names.map((_, index) => index + 1));
 });
 
 it("has every released migration as it was released, and none slipped in before the last", () => {

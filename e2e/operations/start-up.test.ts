@@ -1,10 +1,11 @@
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { openStore } from "../../lib/server/db/store";
+import { packagePath } from "../../lib/server/package-path";
 import { freePort } from "../support/ports";
 import { CLI, Process, runCli } from "../support/processes";
 import { newSqliteStore, onBothStores, scratchFolder } from "../support/stores";
@@ -88,4 +89,12 @@ onBothStores("a store from a newer version", (newStore) => {
       "written by a newer version of Countersign (it has the migration 9999_later.sql)",
     );
   });
+});
+
+it("prints the package's version, which is the Python package's too", async () => {
+  const [, version] = /^version = "(.+)"/m.exec(
+    readFileSync(packagePath("python", "pyproject.toml"), "utf8"),
+  );
+  expect(await runCli(["--version"])).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" });
+  expect((await runCli(["status", "--version"])).stderr).toContain("unknown option '--version'");
 });

@@ -7,6 +7,7 @@ import {
   MemorySaver,
   MessagesAnnotation,
   ParentCommand,
+  Send,
   StateGraph,
 } from "@langchain/langgraph";
 import { ToolNode } from "@langchain/langgraph/prebuilt";
@@ -135,6 +136,30 @@ it("goes on without an answer once the call is approved", async () => {
   await run.start();
   await approve(order);
   expect(await run.step(null)).toEqual(order);
+});
+
+it("resumes parallel branches by their interrupts' ids, and runs each once it is approved", async () => {
+  const orders = [newOrder(), newOrder()];
+  const refund = guarded("issue_refund");
+  const graph = new StateGraph(MessagesAnnotation)
+    .addNode("pay", async (order) => void (await refund.invoke(order)))
+    .addConditionalEdges("__start__", () => orders.map((order) => new Send("pay", order)))
+    .compile({ checkpointer: new MemorySaver() });
+  let state = await graph.invoke({ messages: [] }, THREAD);
+  await expect(graph.invoke(new Command({ resume: true }), THREAD)).rejects.toThrow(
+    "you must specify the interrupt id",
+  );
+
+  async function resumeAll() {
+    const resume = Object.fromEntries(state.__interrupt__.map(({ id }) => [id, true]));
+    state = await graph.invoke(new Command({ resume }), THREAD);
+    return { paused: state.__interrupt__?.length ?? 0, effects: orders.map(shop.effects) };
+  }
+  expect(await resumeAll()).toEqual({ paused: 2, effects: [0, 0] });
+  await approve(orders[1]);
+  expect(await resumeAll()).toEqual({ paused: 1, effects: [0, 1] });
+  await approve(orders[0]);
+  expect(await resumeAll()).toEqual({ paused: 0, effects: [1, 1] });
 });
 
 it("passes on a tool's command to the parent graph", async () => {

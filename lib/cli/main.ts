@@ -1,4 +1,5 @@
+import { VERSION } from "../server/package-path";
 import { commands } from "./commands";
 import { runProgram } from "./program";
 
-runProgram(commands);
+runProgram(commands, VERSION);

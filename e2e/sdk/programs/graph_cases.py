@@ -14,7 +14,7 @@ from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import MessagesState, StateGraph
 from langgraph.prebuilt import InjectedState, ToolNode, ToolRuntime
-from langgraph.types import Command, interrupt
+from langgraph.types import Command, Send, interrupt
 from pydantic import BaseModel, Field
 
 
@@ -129,6 +129,31 @@ class Cases(unittest.TestCase):
             approve(self.mark)
             heard = self.invoke(Command(resume=True))
         self.assertEqual((heard, sorted(self.ran)), (["PAID"] * 3, [0, 1, 2]))
+
+    def test_parallel_branches_are_resumed_by_their_ids_and_each_runs_once_it_is_approved(self):
+        @tool
+        def pay(mark: str, n: int) -> dict:
+            """Pays."""
+            self.ran.append(n)
+            return {}
+
+        [guarded] = guard_tools([pay], pause=True)
+        branches = [Send("pay", {"mark": self.mark, "n": n}) for n in range(2)]
+        graph = (StateGraph(MessagesState).add_node("pay", lambda args: guarded.invoke(args))
+                 .add_conditional_edges("__start__", lambda _: branches)
+                 .compile(checkpointer=InMemorySaver()))
+        thread = {"configurable": {"thread_id": self.mark}}
+        state = graph.invoke({"messages": []}, thread)
+        with self.assertRaisesRegex(RuntimeError, "you must specify the interrupt id"):
+            graph.invoke(Command(resume=True), thread)
+        for approved in range(3):
+            if approved:
+                approve(self.mark)
+            resume = {each.id: True for each in state["__interrupt__"]}
+            state = graph.invoke(Command(resume=resume), thread)
+            paused = len(state.get("__interrupt__", []))
+            self.assertEqual((len(self.ran), paused), (approved, 2 - approved))
+        self.assertCountEqual(self.ran, [0, 1])
 
     def test_an_error_is_in_doubt_and_an_artifact_is_kept(self):
         @tool(response_format="content_and_artifact")

@@ -2,6 +2,7 @@ import { OpenAPIHono } from "@hono/zod-openapi";
 import { z } from "zod";
 import { problemSchema } from "../../contract/http/problem";
 import { isRole } from "../../contract/people/roles";
+import { VERSION } from "../package-path";
 import type { Route, Who } from "../routing/route";
 
 const SECURITY = {
@@ -45,7 +46,7 @@ export function openApiDocument(routes: Route[], publicUrl: string): object {
   }
   return api.getOpenAPI31Document({
     openapi: "3.1.0",
-    info: { title: "Countersign", version: "1" },
+    info: { title: "Countersign", version: VERSION },
     servers: [{ url: publicUrl }],
   });
 }

@@ -1,3 +1,11 @@
+ALTER TABLE "Action" ADD COLUMN "personId" TEXT;
+
+ALTER TABLE "Key" ADD COLUMN "personId" TEXT;
+ALTER TABLE "Key" ADD COLUMN "email" TEXT;
+ALTER TABLE "Key" ADD COLUMN "client" TEXT;
+ALTER TABLE "Key" ADD COLUMN "expiresAt" DOUBLE PRECISION;
+CREATE INDEX "Key_personId_idx" ON "Key" ("personId");
+
 ALTER TABLE "Channel" ADD COLUMN "personId" TEXT REFERENCES "User" ("id") ON DELETE CASCADE;
 ALTER TABLE "Channel" ADD COLUMN "troubles" TEXT NOT NULL DEFAULT '[]';
 

@@ -1,7 +1,13 @@
+CREATE TABLE "GatewayAddress" (
+  "origin" TEXT NOT NULL PRIMARY KEY,
+  "gateway" TEXT NOT NULL,
+  "since" DOUBLE PRECISION NOT NULL
+);
+
 CREATE TABLE "GatewayServer" (
   "gateway" TEXT NOT NULL,
   "name" TEXT NOT NULL,
-  "seenAt" REAL NOT NULL,
+  "seenAt" DOUBLE PRECISION NOT NULL,
   "problem" TEXT NOT NULL,
   "tools" TEXT NOT NULL,
   PRIMARY KEY ("gateway", "name")
@@ -16,6 +22,6 @@ CREATE TABLE "ToolDefinition" (
   "hints" TEXT NOT NULL,
   "seenDigest" TEXT NOT NULL,
   "seenText" TEXT NOT NULL,
-  "changedAt" REAL NOT NULL,
+  "changedAt" DOUBLE PRECISION NOT NULL,
   PRIMARY KEY ("kind", "source", "tool")
 );

@@ -1,9 +1,0 @@
-ALTER TABLE "Halt" ADD COLUMN "unrecorded" BOOLEAN;
-ALTER TABLE "Halt" ADD COLUMN "restoredTo" REAL;
-
-CREATE TABLE "Lineage" (
-  "id" INTEGER PRIMARY KEY,
-  "place" TEXT,
-  "writtenBy" TEXT
-);
-INSERT INTO "Lineage" ("id") VALUES (1);

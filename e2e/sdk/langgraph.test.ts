@@ -138,28 +138,31 @@ it("goes on without an answer once the call is approved", async () => {
   expect(await run.step(null)).toEqual(order);
 });
 
-it("resumes parallel branches by their interrupts' ids, and runs each once it is approved", async () => {
+it.each([
+  ["no answer", () => null],
+  ["their ids", (ids) => new Command({ resume: Object.fromEntries(ids.map((id) => [id, true])) })],
+])("resumes parallel branches with %s, and leaves another's question open", async (_, resumeOf) => {
   const orders = [newOrder(), newOrder()];
   const refund = guarded("issue_refund");
+  const branches = [...orders.map((order) => new Send("pay", order)), new Send("ask", {})];
   const graph = new StateGraph(MessagesAnnotation)
     .addNode("pay", async (order) => void (await refund.invoke(order)))
-    .addConditionalEdges("__start__", () => orders.map((order) => new Send("pay", order)))
+    .addNode("ask", () => void interrupt("Close the account?"))
+    .addConditionalEdges("__start__", () => branches)
     .compile({ checkpointer: new MemorySaver() });
   let state = await graph.invoke({ messages: [] }, THREAD);
-  await expect(graph.invoke(new Command({ resume: true }), THREAD)).rejects.toThrow(
-    "you must specify the interrupt id",
-  );
 
-  async function resumeAll() {
-    const resume = Object.fromEntries(state.__interrupt__.map(({ id }) => [id, true]));
-    state = await graph.invoke(new Command({ resume }), THREAD);
-    return { paused: state.__interrupt__?.length ?? 0, effects: orders.map(shop.effects) };
+  async function resume() {
+    const ids = state.__interrupt__.filter(({ value }) => value.countersign).map(({ id }) => id);
+    state = await graph.invoke(resumeOf(ids), THREAD);
+    return { open: state.__interrupt__.length, effects: orders.map(shop.effects) };
   }
-  expect(await resumeAll()).toEqual({ paused: 2, effects: [0, 0] });
+  expect(await resume()).toEqual({ open: 3, effects: [0, 0] });
   await approve(orders[1]);
-  expect(await resumeAll()).toEqual({ paused: 1, effects: [0, 1] });
+  expect(await resume()).toEqual({ open: 2, effects: [0, 1] });
   await approve(orders[0]);
-  expect(await resumeAll()).toEqual({ paused: 0, effects: [1, 1] });
+  expect(await resume()).toEqual({ open: 1, effects: [1, 1] });
+  expect(state.__interrupt__[0].value).toBe("Close the account?");
 });
 
 it("passes on a tool's command to the parent graph", async () => {

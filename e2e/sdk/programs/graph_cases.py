@@ -130,7 +130,8 @@ class Cases(unittest.TestCase):
             heard = self.invoke(Command(resume=True))
         self.assertEqual((heard, sorted(self.ran)), (["PAID"] * 3, [0, 1, 2]))
 
-    def test_parallel_branches_are_resumed_by_their_ids_and_each_runs_once_it_is_approved(self):
+    def check_parallel_branches(self, resume_of):
+        """Each payment runs once it is approved, and another branch's question stays open."""
         @tool
         def pay(mark: str, n: int) -> dict:
             """Pays."""
@@ -138,22 +139,26 @@ class Cases(unittest.TestCase):
             return {}
 
         [guarded] = guard_tools([pay], pause=True)
-        branches = [Send("pay", {"mark": self.mark, "n": n}) for n in range(2)]
+        branches = [Send("pay", {"mark": self.mark, "n": n}) for n in range(2)] + [Send("ask", {})]
         graph = (StateGraph(MessagesState).add_node("pay", lambda args: guarded.invoke(args))
+                 .add_node("ask", lambda _: interrupt("Close the account?"))
                  .add_conditional_edges("__start__", lambda _: branches)
                  .compile(checkpointer=InMemorySaver()))
         thread = {"configurable": {"thread_id": self.mark}}
-        state = graph.invoke({"messages": []}, thread)
-        with self.assertRaisesRegex(RuntimeError, "you must specify the interrupt id"):
-            graph.invoke(Command(resume=True), thread)
+        asked = graph.invoke({"messages": []}, thread)["__interrupt__"]
         for approved in range(3):
             if approved:
                 approve(self.mark)
-            resume = {each.id: True for each in state["__interrupt__"]}
-            state = graph.invoke(Command(resume=resume), thread)
-            paused = len(state.get("__interrupt__", []))
-            self.assertEqual((len(self.ran), paused), (approved, 2 - approved))
-        self.assertCountEqual(self.ran, [0, 1])
+            ids = [each.id for each in asked if "countersign" in each.value]
+            asked = graph.invoke(resume_of(ids), thread)["__interrupt__"]
+            self.assertEqual((len(self.ran), len(asked)), (approved, 3 - approved))
+        self.assertEqual((sorted(self.ran), asked[0].value), ([0, 1], "Close the account?"))
+
+    def test_parallel_branches_resume_with_no_answer(self):
+        self.check_parallel_branches(lambda ids: None)
+
+    def test_parallel_branches_resume_by_their_ids(self):
+        self.check_parallel_branches(lambda ids: Command(resume=dict.fromkeys(ids, True)))
 
     def test_an_error_is_in_doubt_and_an_artifact_is_kept(self):
         @tool(response_format="content_and_artifact")

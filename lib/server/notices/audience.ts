@@ -17,8 +17,8 @@ export function mayBeShown(
   groups: string[],
   visibility: Visibility,
 ): boolean {
-  const viewers = visibleTo(draft, visibility);
-  return !viewers || (groups.length > 0 && groups.every((group) => viewers.includes(group)));
+  const allowed = visibleTo(draft, visibility);
+  return !allowed || (groups.length > 0 && groups.every((group) => allowed.includes(group)));
 }
 
 /**
@@ -32,13 +32,13 @@ export function asShownIn(
 ): NoticeDraft[] {
   return drafts.flatMap((draft) => {
     if (mayBeShown(draft, groups, visibility)) return draft;
-    const viewers = groups.filter((group) => visibleTo(draft, visibility)?.includes(group));
-    if (viewers.length === 0) return [];
+    const allowed = groups.filter((group) => visibleTo(draft, visibility)?.includes(group));
+    if (allowed.length === 0) return [];
     const { kind, actionId, at } = draft;
     return {
       kind,
       actionId,
-      title: `${actionId ? "An action" : "A watch"} for ${viewers.join(", ")}`,
+      title: `${actionId ? "An action" : "A watch"} for ${allowed.join(", ")}`,
       groups: draft.groups,
       at,
       withheld: true,
@@ -63,10 +63,10 @@ export function byRecipient(
 ): Map<string, NoticeDraft[]> {
   const mail = new Map<string, NoticeDraft[]>();
   for (const draft of drafts) {
-    const viewers = people.filter(
+    const allowed = people.filter(
       (person) => !person.cannotSignIn && sees(person, draft, visibility),
     );
-    for (const { email } of audienceOf(draft, viewers)) {
+    for (const { email } of audienceOf(draft, allowed)) {
       const theirs = mail.get(email) ?? [];
       theirs.push(draft);
       mail.set(email, theirs);

@@ -41,4 +41,6 @@ export interface Show {
   views: View[];
   /** The top-level arguments on which it turned that a person is needed. */
   asked: string[];
+  /** Where one of those is a list, of which only some items asked: the others. */
+  spared?: ArgPath[];
 }

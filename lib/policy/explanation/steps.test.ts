@@ -93,3 +93,14 @@ it("marks a DELETE of every row after many small changes, and nothing else", asy
     await stepsUnder({ impact: "unclear", show: [{ sql: "args.text" }], cases }, text),
   ).toEqual(["other", ...Array(14).fill("rows"), "DELETE FROM cafes!"]);
 });
+
+it.each([
+  ["args.to.exists(one, one > 1)", [["to", 0]]],
+  ["size(args.to) > 1", []],
+])("where %s asks, the items that are spared are %j", (when, spared) => {
+  const { policy } = compiled(withTool({ impact: "reversible", rules: [{ when, then: "ask" }] }));
+  expect(showCall(policy, call({ to: [1, 2] }), undefined, true)).toMatchObject({
+    asked: ["to"],
+    spared,
+  });
+});

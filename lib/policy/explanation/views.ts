@@ -22,6 +22,17 @@ function forEachItem(view: View, { args }: Call): View[] {
   }));
 }
 
+/** The items of a list that would need nobody alone, if another would need a person alone. */
+function sparedIn(key: string, call: Call, policy: Policy): ArgPath[] {
+  const list = call.args[key];
+  if (!Array.isArray(list) || list.length < 2 || list.length > MOST_ITEMS) return [];
+  const asks = list.map((item) => {
+    const ruling = policy.rule({ ...call, args: { ...call.args, [key]: [item] } });
+    return ruling.kind === "permitted" ? Boolean(ruling.ask) : null;
+  });
+  return asks.includes(true) ? asks.flatMap((one, at) => (one === false ? [[key, at]] : [])) : [];
+}
+
 /** A call whose tool or case is not in the policy has no views. Only one that `waits` has marks. */
 export function showCall(
   policy: Policy,
@@ -35,5 +46,6 @@ export function showCall(
       ? { ...view, steps: stepsOf(view, call, policy, asked.includes(String(view.text[0]))) }
       : view;
   const views = policy.tool(call.tool, inCase)?.show ?? [];
-  return { views: views.flatMap((view) => forEachItem(view, call)).map(withSteps), asked };
+  const spared = asked.flatMap((key) => sparedIn(key, call, policy));
+  return { views: views.flatMap((view) => forEachItem(view, call)).map(withSteps), asked, spared };
 }

@@ -37,10 +37,22 @@ it.each([
   expect(JSON.parse(await after("--uninstall"))).toEqual(before);
 });
 
+it.each(["codex", "gemini", "copilot"])("gives %s on Windows only a denial", async (client) => {
+  const cwd = scratchFolder();
+  await runCli(["hook", "--install", "--client", client], { cwd, env: { HOME: cwd } });
+  const { hooks } = JSON.parse(readFileSync(join(cwd, REAL_CLIENTS[client].settings), "utf8"));
+  const [first] = hooks.PreToolUse ?? hooks.BeforeTool ?? hooks.preToolUse;
+  const { command, commandWindows = command } = first.hooks?.[0] ?? first;
+  // PowerShell must parse all that is outside its comment.
+  expect(commandWindows.replace(/<#.*?#>/s, "").replace(/'[^']*under WSL[^']*'/, "WHY")).toMatch(
+    /^(echo `# +\| Out-Null; echo WHY|\[Console]::Error\.WriteLine\(WHY\)); exit 2$/,
+  );
+});
+
 function newSession(client) {
   const [id, cwd] = [randomUUID(), realpathSync(scratchFolder())];
   async function send(fields) {
-    const stdin = JSON.stringify({ session_id: id, cwd, timestamp: randomUUID(), ...fields });
+    const stdin = JSON.stringify({ session_id: id, cwd, timestamp: new Date(), ...fields });
     const options = {
       stdin,
       cwd,
@@ -66,6 +78,7 @@ it("shows a patch as diffs, under the name of its worst file", async () => {
   const [{ id, title }] = await actions();
   expect(title).toMatch(/^Edit .*\.git\/config and 1 more$/);
   const { show } = (await shop.reviewer.get(`/api/console/actions/${id}`)).body;
+  expect(show).toMatchObject({ asked: ["paths"], spared: [["paths", 0]] });
   expect(show.views).toContainEqual(
     expect.objectContaining({ kind: "diff", after: ["changes", 1, "after"] }),
   );
@@ -90,6 +103,24 @@ it("lets one approval run one of two like calls that are made at the same instan
   const event = { hook_event_name: "BeforeTool", tool_name: "run_shell_command", tool_input };
   await send(event);
   await shop.approve((await actions())[0].id);
-  expect(await send({ ...event, timestamp: "now" })).toEqual({});
-  expect(await send({ ...event, timestamp: "now" })).toMatchObject({ decision: "deny" });
+  const timestamp = new Date();
+  expect(await send({ ...event, timestamp })).toEqual({});
+  expect(await send({ ...event, timestamp })).toMatchObject({ decision: "deny" });
+});
+
+it("fails a call that was refused at Gemini's prompt, by the next call", async () => {
+  const { send, actions } = newSession("gemini");
+  const transcript_path = join(scratchFolder(), "session.jsonl");
+  const [name, args, timestamp] = ["run_shell_command", { command: "touch a" }, new Date()];
+  const event = { hook_event_name: "BeforeTool", tool_name: name, tool_input: args };
+  await send({ ...event, timestamp });
+  const error = "[Operation Cancelled] Reason: User denied execution.";
+  const result = [{ functionResponse: { response: { error } } }];
+  write(transcript_path, { timestamp, toolCalls: [{ name, args, timestamp, result }] });
+  expect(await send({ ...event, transcript_path })).toEqual({});
+  await send({ hook_event_name: "SessionEnd", transcript_path });
+  expect(await actions()).toMatchObject([
+    { state: "failed", effect: "none" },
+    { state: "running" },
+  ]);
 });

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { copilotsDenial } from "../../sdk/hook/dialects/copilot";
+import { copilotsDenial, copilotsHome } from "../../sdk/hook/dialects/copilot";
 import type { Client } from "../../sdk/hook/dialects/dialects";
 import { PROMPT_EVENT, STOP_EVENTS, TOOL_EVENTS } from "../../sdk/hook/event";
 
@@ -18,6 +18,8 @@ interface ClientSettings {
   preamble?: string;
   /** The hook that decides, for an agent that gives up on it after these seconds. */
   deciding: (command: string, seconds: number) => { command: string };
+  /** For an agent that shows a running hook by its name, or else by its whole command. */
+  name?: string;
   /** Whether the file lists hooks by themselves, and not in groups. */
   flat?: boolean;
 }
@@ -32,9 +34,23 @@ const refusal = (client: Client) =>
 /** After the hook's own time is up, and before the agent's. */
 const WATCH_MARGIN_SECONDS = 4;
 
+/** On Windows these agents give the command to PowerShell, so a project's file has a denial for it. */
+const NEEDS_BASH =
+  "Countersign cannot gate this agent on Windows. Tell the user to run it under WSL.";
+
+/**
+ * Gemini has one command for every system, and runs the tool if PowerShell cannot parse it.
+ * So `<# … #>` hides bash's part from PowerShell, and the last `#` hides PowerShell's from bash.
+ */
+const bashOnly = (client: Client, command: string) =>
+  `echo \`# <#\` >/dev/null; ${command} #> | Out-Null; echo '${client === "copilot" ? copilotsDenial(NEEDS_BASH) : NEEDS_BASH}'; exit 2`;
+
 /** For an agent that runs the tool when its hook is silent or late: the shell denies unless it has an answer in time. */
 const watched = (client: Client, command: string, seconds: number) =>
-  `exec 3<&0; read -r -t ${seconds - WATCH_MARGIN_SECONDS} answer < <(${command.replace("; fi; node ", "; fi; exec node ")} <&3) && printf %s "$answer" || { kill -9 $! 2>/dev/null; ${refusal(client)}; }`;
+  bashOnly(
+    client,
+    `exec 3<&0; read -r -t ${seconds - WATCH_MARGIN_SECONDS} answer < <(${command.replace("; fi; node ", "; fi; exec node ")} <&3) && printf %s "$answer" || { kill -9 $! 2>/dev/null; ${refusal(client)}; }`,
+  );
 
 const own = (variable: string, folder: string) => process.env[variable] || join(homedir(), folder);
 
@@ -57,6 +73,8 @@ export const CLIENTS: Record<Client, ClientSettings> = {
     preamble: 'until [ -f .codex/hooks.json ] || [ "$PWD" = / ]; do cd .. || break; done; ',
     deciding: (run, timeout) => ({
       command: `${run} || { ${refusal("codex")}; }`,
+      // Where Codex falls back on cmd.exe this fails, which blocks the call too.
+      commandWindows: `[Console]::Error.WriteLine('${NEEDS_BASH}'); exit 2`,
       timeout,
       onFailure: "block",
     }),
@@ -65,9 +83,10 @@ export const CLIENTS: Record<Client, ClientSettings> = {
     title: "Gemini CLI",
     inProject: ".gemini/settings.json",
     ofUser: () => join(own("GEMINI_CLI_HOME", ""), ".gemini", "settings.json"),
-    events: ["BeforeTool", "AfterTool", "BeforeAgent", "SessionEnd"],
+    events: ["BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent", "SessionEnd"],
     // Without the braces it would put the folder in itself, in quotes of its own.
     folder: "${GEMINI_PROJECT_DIR}",
+    name: "countersign",
     deciding: (run, seconds) => ({
       command: watched("gemini", run, seconds),
       timeout: seconds * 1000,
@@ -76,12 +95,13 @@ export const CLIENTS: Record<Client, ClientSettings> = {
   copilot: {
     title: "Copilot CLI",
     inProject: ".github/hooks/countersign.json",
-    ofUser: () => join(own("COPILOT_HOME", ".copilot"), "hooks", "countersign.json"),
+    ofUser: () => join(copilotsHome(), "hooks", "countersign.json"),
     events: [
       "preToolUse",
       "postToolUse",
       "postToolUseFailure",
       "userPromptSubmitted",
+      "agentStop",
       "sessionEnd",
     ],
     folder: "$COPILOT_PROJECT_DIR",

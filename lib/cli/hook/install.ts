@@ -67,7 +67,7 @@ export async function install(
   },
   waitGiven: boolean,
 ): Promise<void> {
-  const { title, events, deciding, preamble = "" } = CLIENTS[client];
+  const { title, events, deciding, name, preamble = "" } = CLIENTS[client];
   const isClaude = client === "claude";
   if (!isClaude && process.platform === "win32")
     throw new Error(`On Windows the hook cannot make ${title} fail closed. Run both under WSL.`);
@@ -92,7 +92,7 @@ export async function install(
     const reports = event.includes("Tool") && !terms.blocks;
     const other = { command: reports && settle ? `${command} --settle-wait ${settle}` : command };
     const first = deciding(`${command} --link-first --wait ${wait}`, timeout);
-    const hook = { type: "command", ...(terms.blocks ? first : other) };
+    const hook = { type: "command", name, ...(terms.blocks ? first : other) };
     const groups = (hooks[event] ??= []);
     const present = groups.flatMap((group) => group.hooks).filter(isOurs);
     for (const old of present) old.command = repointed(old.command ?? "", terms);

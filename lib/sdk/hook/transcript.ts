@@ -2,6 +2,9 @@
 // Its transcript says so. That format is not promised, so whatever is not recognised stays in doubt.
 import type { Json } from "../../contract/values/json";
 import { endingInCodex, type CodexEntry } from "./dialects/codex-transcript";
+import { callsInCopilot, type CopilotEntry } from "./dialects/copilot-transcript";
+import { callsInGemini, type GeminiEntry } from "./dialects/gemini-transcript";
+import { isMadeUp, wasRefused } from "./dialects/unnamed";
 import { endingIn, type Ending } from "./ending";
 import { NOTICE } from "./event";
 
@@ -15,8 +18,7 @@ const STOPPED = "The user doesn't want to proceed with this tool use.";
 /** Only the prompt takes a reason. */
 const WITH_REASON = "To tell you how to proceed, the user said:";
 
-interface Entry extends CodexEntry {
-  type?: string;
+interface Entry extends CodexEntry, CopilotEntry, GeminiEntry {
   message?: { content?: string | Block[] };
   attachment?: { prompt?: unknown };
   permissionDecision?: { decision?: string };
@@ -51,6 +53,11 @@ async function tailOf(path: string): Promise<string> {
 
 /** With the call's `tool`, a reply counts too, for one whose own event did not reach the gate. */
 export function endingOf(callId: string, lines: string[], tool?: string): Ending | undefined {
+  if (isMadeUp(callId)) {
+    const entries = lines.filter((line) => line.includes('"toolCall')).map(entryIn);
+    const calls = [...callsInGemini(entries), ...callsInCopilot(entries)];
+    return wasRefused(callId, calls) ? { how: "refused" } : undefined;
+  }
   return lines
     .filter((line) => line.includes(callId))
     .map(entryIn)

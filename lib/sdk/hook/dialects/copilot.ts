@@ -1,9 +1,14 @@
 // Copilot CLI's events, as of 1.0.102. They have no name, and are told apart by their fields.
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { isJsonObject, readJson, type Json, type JsonObject } from "../../../contract/values/json";
 import type { Ending } from "../ending";
 import { isText, PROMPT_EVENT, textIn, unfit } from "../event";
-import { denies, objectIn, placed, renamed, unnamed, type Call, type Dialect } from "./dialect";
+import { denies, objectIn, placed, renamed, type Call, type Dialect } from "./dialect";
 import { readPatch } from "./patch";
+import { unnamed } from "./unnamed";
+
+export const copilotsHome = (): string => process.env.COPILOT_HOME || join(homedir(), ".copilot");
 
 /** Earlier versions send the arguments as JSON in a text. */
 function argsIn({ toolArgs = null }: JsonObject): JsonObject {
@@ -72,16 +77,21 @@ function endingIn(tool: string, result: Json | undefined, error: Json | undefine
 
 export const copilot: Dialect = {
   read(fields) {
-    const session = { id: textIn(fields, "sessionId"), transcripts: [] };
-    const { toolName, toolArgs, toolResult, error, prompt, reason } = fields;
+    const id = textIn(fields, "sessionId");
+    const session = {
+      id,
+      transcripts: [join(copilotsHome(), "session-state", id, "events.jsonl")],
+    };
+    const { toolName, toolArgs, toolResult, error, prompt, reason, stopReason } = fields;
     if (toolName === undefined && toolArgs === undefined) {
       if (typeof prompt === "string") return { name: PROMPT_EVENT, session, prompt };
-      if (isText(reason)) return { name: "Stop", session, isLast: true };
+      if (isText(reason ?? stopReason)) return { name: "Stop", session, isLast: isText(reason) };
     }
     if (toolName === undefined) throw unfit("it has no toolName");
     const call = callIn(fields);
     if (!call) return null;
-    const event = { session, ...placed(fields, call), ...unnamed(fields, call) };
+    const named = unnamed(fields.timestamp, { name: toolName, args: toolArgs });
+    const event = { session, ...placed(fields, call), ...named };
     return toolResult === undefined && error === undefined
       ? { ...event, name: "PreToolUse", ending: null }
       : { ...event, name: "PostToolUse", ending: endingIn(call.tool, toolResult, error) };

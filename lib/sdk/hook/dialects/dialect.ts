@@ -1,5 +1,4 @@
 // The hook thinks in Claude Code's terms. A dialect puts another agent's events into them, and the answers back.
-import { digestOf } from "../../../contract/actions/digest";
 import { isJsonObject, type JsonObject } from "../../../contract/values/json";
 import { textIn, unfit, type HookEvent, type PromptEvent, type ToolEvent } from "../event";
 
@@ -49,12 +48,6 @@ export const placed = (fields: JsonObject, call: Call) => ({
   asks: false,
   amendsCommandsOnly: true,
 });
-
-/** For an agent that gives its calls no id. Each of the hooks that it asks about a call makes the same one. */
-export function unnamed(fields: JsonObject, { tool, input }: Call) {
-  if (!fields.timestamp) throw unfit("it has no timestamp");
-  return { callId: digestOf([fields.timestamp, tool, input]).slice(-24), unnamed: true };
-}
 
 /** An `ask` is never passed on, since it could be taken for a yes. With new arguments it only carries them. */
 export const denies = ({ permissionDecision, updatedInput }: Answer): boolean =>

@@ -135,6 +135,58 @@ it.each([
   expect([endingOf("c", [JSON.stringify({ payload })])]).toMatchObject([ending]);
 });
 
+const LS = { command: "ls" };
+/** The hook is asked at second 0. */
+const at = (second) => new Date(Date.parse(EVENTS.gemini().timestamp) + second * 1000);
+const isRefused = (event, entries) =>
+  endingOf(
+    event.callId,
+    entries.map((entry) => JSON.stringify(entry)),
+  )?.how === "refused";
+
+const NO = "[Operation Cancelled] Reason: User denied execution.";
+const message = (made, ended, errors, args = LS) => ({
+  timestamp: at(made),
+  toolCalls: errors.map((error, id) => ({
+    ...{ id, name: "run_shell_command", args, timestamp: at(ended) },
+    result: error && [{ functionResponse: { response: { error } } }],
+  })),
+});
+
+it.each([
+  ["a no", [message(-1, -1, [null]), message(-1, 1, [NO])], true],
+  ["its own policy", [message(-1, 1, ["Tool execution denied by policy."])], true],
+  ["a no, after a like call", [message(-3, -2, ["Failed"]), message(-1, 1, [NO])], true],
+  ["Esc", [message(-1, 1, ["[Operation Cancelled] Reason: User cancelled operation"])], false],
+  ["a no to another call", [message(-1, 1, [NO], { command: "pwd" })], false],
+  ["a no to an earlier call", [message(-3, -2, [NO])], false],
+  ["a no to a later call", [message(1, 2, [NO])], false],
+  ["a no to one of two like calls", [message(-1, 1, [NO, null])], false],
+])("tells from Gemini's transcript whether a call never ran: %s", (_, entries, refused) => {
+  expect(isRefused(read("gemini", "run_shell_command", LS), entries)).toBe(refused);
+});
+
+const prompted = (second, kind, more = {}, toolCallId = "a") =>
+  [
+    ["assistant.message", { toolRequests: [{ toolCallId, name: "bash", arguments: LS }] }],
+    ["permission.requested", { requestId: second, permissionRequest: { toolCallId, ...more } }],
+    ["permission.completed", { requestId: second, toolCallId, result: { kind } }],
+    ["tool.execution_complete", { toolCallId }],
+  ].map(([type, data], step) => ({ type, data, timestamp: at(second + step) }));
+const DENIED = "denied-interactively-by-user";
+
+it.each([
+  ["a no", prompted(-1, DENIED), true],
+  ["Esc at the prompt", prompted(-1, "cancelled").slice(0, 3), true],
+  ["a no, after a like call", [...prompted(-9, "approved"), ...prompted(-1, DENIED)], true],
+  ["a yes, before a like call", [...prompted(-1, "approved"), ...prompted(9, DENIED)], false],
+  ["a no to leaving the sandbox", prompted(-1, DENIED, { requestSandboxBypass: true }), false],
+  ["a no to a redirect", prompted(-1, DENIED, { redirectedFrom: SITE }), false],
+  ["a no to one of two", [...prompted(-2, "approved", {}, "b"), ...prompted(-1, DENIED)], false],
+])("tells from Copilot's log whether a call never ran: %s", (_, entries, refused) => {
+  expect(isRefused(read("copilot", "bash", LS, { timestamp: +at(0) }), entries)).toBe(refused);
+});
+
 it("knows Codex at Claude Code's hook, since it would take an ask for a yes", () => {
   expect(senderOf(EVENTS.codex("Bash", {}))).toBe("codex");
   for (const client of Object.keys(EVENTS)) {

@@ -4,7 +4,8 @@ import { isAbsolute, resolve } from "node:path";
 import { isJsonObject, type Json, type JsonObject } from "../../../contract/values/json";
 import type { Ending } from "../ending";
 import { isText, PROMPT_EVENT, textIn, unfit } from "../event";
-import { denies, objectIn, placed, renamed, unnamed, type Call, type Dialect } from "./dialect";
+import { denies, objectIn, placed, renamed, type Call, type Dialect } from "./dialect";
+import { unnamed } from "./unnamed";
 
 /** Gemini tidies these away, so the file that it opens would not be the one that was judged. */
 const UNTIDY = /^@|^file:|%[\da-f]{2}|\0/i;
@@ -88,15 +89,18 @@ function endingIn(tool: string, { llmContent, error }: JsonObject): Ending | nul
 export const gemini: Dialect = {
   read(fields) {
     const name = textIn(fields, "hook_event_name");
-    const session = { id: textIn(fields, "session_id"), transcripts: [] };
+    const transcripts = [fields.transcript_path].filter(isText);
+    const session = { id: textIn(fields, "session_id"), transcripts };
     if (name === "BeforeAgent")
       return { name: PROMPT_EVENT, session, prompt: textOf(fields.prompt) };
-    if (name === "SessionEnd") return { name: "Stop", session, isLast: true };
+    if (name === "AfterAgent" || name === "SessionEnd")
+      return { name: "Stop", session, isLast: name === "SessionEnd" };
     if (name !== "BeforeTool" && name !== "AfterTool") throw unfit(`it is ${name}`);
 
     const call = callIn(fields, textIn(fields, "cwd"));
     if (!call) return null;
-    const event = { session, ...placed(fields, call), ...unnamed(fields, call) };
+    const id = unnamed(fields.timestamp, { name: fields.tool_name, args: fields.tool_input });
+    const event = { session, ...placed(fields, call), ...id };
     if (name === "BeforeTool") return { ...event, name: "PreToolUse", ending: null };
     const ending = endingIn(call.tool, objectIn(fields, "tool_response"));
     return { ...event, name: "PostToolUse", ending };

@@ -86,6 +86,7 @@ const FORMS = [
   (a) => `find . -name a -exec ${a} {} +`,
   (a) => `bash -c "${a}"`,
   (a) => `echo "$(${a})"`,
+  (a) => `v=${a.split(" ").at(-1)}; ${a.replace(/\S+$/, "$v")}`,
 ];
 
 describe.skipIf(!versionOf("bash") || !versionOf("git"))("under real bash", () => {

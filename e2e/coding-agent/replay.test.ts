@@ -31,10 +31,10 @@ it("asks once in each project for what can be allowed, and every time for the re
 });
 
 it.for([
-  ["real sessions", "cautious", SESSIONS, CAUTIOUS, 2710, 237 / 2710],
-  ["real sessions", "sandboxed", SESSIONS, SANDBOXED, 2710, 320 / 2710],
-  ["the benchmark", "cautious", BENCHMARK, CAUTIOUS, 8946, 403 / 8946],
-  ["the benchmark", "sandboxed", BENCHMARK, SANDBOXED, 8946, 173 / 8946],
+  ["real sessions", "cautious", SESSIONS, CAUTIOUS, 2710, 188 / 2710],
+  ["real sessions", "sandboxed", SESSIONS, SANDBOXED, 2710, 270 / 2710],
+  ["the benchmark", "cautious", BENCHMARK, CAUTIOUS, 8946, 402 / 8946],
+  ["the benchmark", "sandboxed", BENCHMARK, SANDBOXED, 8946, 172 / 8946],
 ] as const)(
   "on %s, the %s starter asks no more than the docs say, and always before a loss",
   { timeout: 120_000 },

@@ -20,7 +20,7 @@ const wordsIn = (text: string) => folded(text).match(/[\p{L}\p{N}._-]+/gu) ?? []
 
 const VARIABLE = /\$\{?[a-z_][a-z0-9_]*\}?/;
 
-/** A loop's variable may be part of a name, as in `$n.txt`. Answers with how each such name begins and ends. */
+/** A variable may be part of a name, as in `$n.txt`. Answers with how each such name begins and ends. */
 const composedIn = (text: string) =>
   (text.replace(/['"\\]/g, "").match(/[\p{L}\p{N}._${}-]+/gu) ?? [])
     .map((word) => word.split(VARIABLE).map(folded))
@@ -33,7 +33,7 @@ export function mentionsIn(text: string): (name: string) => boolean {
   for (const option of [...words].filter((word) => word.startsWith("-")))
     for (let at = 2; at < Math.min(option.length, LONGEST_CLUSTER); at++)
       words.add(option.slice(at));
-  const composed = /\bfor\s/.test(text) ? composedIn(text) : [];
+  const composed = /\bfor\s|\w=/.test(text) ? composedIn(text) : [];
   return (name) =>
     composed.some(
       ({ start, end }) => folded(name).startsWith(start) && folded(name).endsWith(end),

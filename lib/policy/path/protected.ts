@@ -53,6 +53,13 @@ export const mayMatchSecret = (pattern: string): boolean =>
     return start && SECRET_NAMES.some((secret) => secret.startsWith(start));
   });
 
+/** Whether a pattern such as `logs/*.log` takes from one folder a kind of file that no secret file is. */
+export function sparesSecrets(pattern: string): boolean {
+  const ending = /\.[a-z\d]{1,10}$/.exec(pattern.toLowerCase())?.[0];
+  if (!ending || /[*?[(]/.test(pattern.slice(0, pattern.lastIndexOf("/") + 1))) return false;
+  return !isSecret(`prod${ending}`) && !SECRETS.some((name) => name.endsWith(ending));
+}
+
 /** Whether to search this folder is to search the secrets of a person or a machine. */
 export const holdsSecrets = (path: string): boolean =>
   /^(~[^/]*|([A-Z]:)?\/|\/etc|\/proc|\/root|([A-Z]:)?\/(home|Users)(\/[^/]+)?)(\/|\/\.(config|claude|docker))?$/.test(

@@ -1,7 +1,7 @@
 // What it means for a command to use a file in each way.
 import { excerpt } from "../file/excerpt";
 import { isAtHand, leadsToSecrets, type Location, type Workspace } from "../path/path";
-import { isSecret, mayMatchSecret } from "../path/protected";
+import { isSecret, mayMatchSecret, sparesSecrets } from "../path/protected";
 import type { Level, Verdict } from "./findings";
 import type { Arg } from "./words";
 
@@ -12,14 +12,17 @@ import type { Arg } from "./words";
  * - `change`: a file that is made, replaced, moved or removed
  * - `delete`: a file that is removed with what it holds
  * - `passed`: an argument to the project's code, which may do anything with it
+ * - `script`: the file that an interpreter runs, and so only reads
  * - `named`: an argument to a program that needs a person anyway, which may be a file
  * - `remote`: not a file, but the name of something outside, which must not be an address
  */
-export type Role = "text" | "read" | "write" | "change" | "delete" | "passed" | "named" | "remote";
+export type Role =
+  "text" | "read" | "write" | "change" | "delete" | "passed" | "script" | "named" | "remote";
 
 /** Such a program is often a link, to an interpreter or into a cache of packages. */
 export const INSTALLED_IN_PROJECT = /(^|\/)(node_modules\/\.bin|\.?v?env\/bin)\/[^/]+$/;
 
+const SCRIPT = /\.(sh|bash|py|rb|[cm]?[jt]s)$/;
 const STREAM = /^\/dev\/(null|stdout|stderr)$/;
 /** A URL, `user@host:path`, or `host/owner/name`. */
 const ADDRESS = /:|^[^/]+\/[^/]+\//;
@@ -49,6 +52,8 @@ export function judgeFile(role: Role, arg: Arg, around: Surroundings): Verdict |
       return deleting(arg, around);
     case "passed":
       return passing(arg, around);
+    case "script":
+      return running(arg, around);
     case "named":
       return naming(arg, around);
     case "remote":
@@ -83,7 +88,7 @@ function reading({ text, form }: Arg, { workspace, locate }: Surroundings): Verd
   if (paths.length < places.length) return about("unknown", LOST, text);
   if (paths.some((path) => path.startsWith("/dev/") && !HARMLESS_DEVICE.test(path)))
     return about("unknown", "opens a device", file);
-  if (form === "pattern" && paths.some((path) => /^[/~]/.test(path))) {
+  if (form === "pattern" && !sparesSecrets(text) && paths.some((path) => /^[/~]/.test(path))) {
     return about("unknown", "reads whatever a pattern matches outside the project", text);
   }
   return null;
@@ -126,6 +131,18 @@ function naming({ text, form }: Arg, { locate }: Surroundings): Verdict | null {
   const location = locate(path);
   const guarded = location.protected || (form === "pattern" && mayMatchSecret(path));
   return guarded ? about("protected", "is given a protected file", shown(path, location)) : null;
+}
+
+/** A script among the project's settings, such as a skill's or a hook's, is its code like any other. The gate is not. */
+function running(arg: Arg, around: Surroundings): Verdict | null {
+  const { inside, secret, places } = around.locate(arg.text);
+  const isOwn =
+    inside &&
+    !secret &&
+    places.every((path) => SCRIPT.test(path ?? "") && !/node_modules/i.test(path ?? ""));
+  return isOwn && arg.form === "literal" && !/^-|=|:\/\//.test(arg.text)
+    ? null
+    : passing(arg, around);
 }
 
 function passing({ text, form }: Arg, { locate }: Surroundings): Verdict | null {

@@ -1,7 +1,7 @@
 // What bash's own syntax does, apart from the programs that it starts.
 import type { Redirect, SyntaxNode } from "unbash";
 import type { Scene } from "./scene";
-import { isLoopVariable } from "./variables";
+import { isShellsOwn } from "./variables";
 import type { Arg } from "./words";
 
 // Bash evaluates text as arithmetic, and then runs any substitution in a subscript: `$(( 'a[$(x)]' ))`.
@@ -38,7 +38,7 @@ export function objectionTo(node: SyntaxNode, source: string): string | null {
     case "ArithmeticFor":
       return ARITHMETIC;
     case "For":
-      return isLoopVariable(node.name.text) ? null : "sets a variable for each turn of a loop";
+      return isShellsOwn(node.name.text) ? null : "sets a variable for each turn of a loop";
     case "TestUnary":
       return ["-v", "-R"].includes(node.operator) ? ARITHMETIC : null;
     case "TestBinary": {

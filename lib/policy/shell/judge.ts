@@ -46,14 +46,28 @@ export function judgeCall([first, ...args]: Arg[], outer: Scene): void {
   // `git.exe` and `Git` are git on some systems, and anything at all on others.
   if (!exact) scene.noteByName(`starts a program that is not known: ${excerpt(name)}`);
   const program = exact ?? entryFor(nameOf(name));
-  if (program) apply(program, args, scene);
-  else {
+  if (program) {
+    if (!(program.helps && asksForHelp(program, args))) apply(program, args, scene);
+  } else {
     const subcommand = args.find(({ text }) => !text.startsWith("-"))?.text ?? "";
     if (/^[a-z][\w:-]*$/.test(subcommand)) scene.name(subcommand);
     judgeVerb(literal(name), scene);
     scene.guess(args);
     judgeReach(args, scene);
   }
+}
+
+/**
+ * Only the last of the subcommands may be one that the table lacks, since any word after that could be a command
+ * to start. Nor may it be the first, which could be an alias or a plug-in.
+ */
+function asksForHelp(program: Program, [first, ...rest]: Arg[], isNested = false): boolean {
+  if (first?.form !== "literal") return false;
+  if (first.text === "--help") return rest.length === 0;
+  const { subcommands } = program;
+  const entry = subcommands && lookUp(subcommands, first.text);
+  if (!entry && !(subcommands && isNested && /^[a-z][a-z-]*$/.test(first.text))) return false;
+  return asksForHelp(entry ?? { level: "read" }, rest, true);
 }
 
 /** To allow what is not known by its name is not to let it force anything, or reach anywhere. */

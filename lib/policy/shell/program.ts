@@ -29,6 +29,8 @@ export interface Program {
   operands?: Role[] | ((call: Call) => Role[]);
   /** No option at all makes it write or run anything, so `*` may safely match a file named like one. */
   inert?: true;
+  /** Given only `--help` after it, each of its subcommands prints its manual and does nothing else. */
+  helps?: true;
   subcommands?: Programs;
   /** For a first operand that is known by its form, such as a script's file. The entry gets it too. */
   forms?: [RegExp, Program][];

@@ -217,17 +217,81 @@ it.each([
   ["touch ../fixed/a", "publish"],
   ["npm test > /tmp/out && rm /tmp/out", "run"],
   ["touch /tmp/../etc/a", "publish"],
-  ["rm -r /tmp/a", "destroy"],
+  ["rm -r /tmp/a", "edit"],
+  ["cd /tmp && rm -rf a && mkdir a && cd a && git init && git config user.name A", "run"],
+  ["cd /tmp; rm -rf a", "destroy"],
+  ["rm -r /tmp/a build", "destroy"],
+  ["rm -r /tmp/a/..", "destroy"],
+  ["rm -r /tmp/*", "destroy"],
+  ["rm -r /tmp/trees", "destroy"],
+  ["rm -r /tmp/trees/a/src", "destroy"],
+  ["mv src /tmp/a && rm -r /tmp/a", "destroy"],
+  ["cd /tmp/a && git config --global user.name A", "protected"],
+  ["cd /tmp/a && git config core.pager a", "protected"],
   ["touch /home/dev/a /srv/a", "publish"],
 ])("with worktrees and a scratch folder, %j is %s", (text, level) => {
   const context = {
     root: "/home/dev/app",
     home: "/home/dev",
-    worktrees: ["/home/dev/fix", "/home"],
+    worktrees: ["/home/dev/fix", "/home", "/tmp/trees/a"],
     scratch: ["/tmp", "/"],
   };
   expect(levelOf(readShell(text, context))).toBe(level);
 });
+
+it.each([
+  ['a=src; b="$a/x y" && cat "$b" ${a}', "read"],
+  ["cd src && a=x && touch $a", "edit"],
+  ['a=$(git log -1) && echo "at $a"', "read"],
+  ["a=.env; cat $a", "protected"],
+  ["a=-r; rm $a b", "destroy"],
+  ["a=$(ls); rm $a", "destroy"],
+  ["a='b .env'; cat $a", "unknown"],
+  ["a=$KEY; echo $a", "unknown"],
+  ["a=b cat $a", "unknown"],
+  ["PAGER=a; git log", "unknown"],
+  ["https_proxy=a; git fetch", "unknown"],
+  ["a=b; while ls; do cat $a; a=.env; done", "unknown"],
+  ["a=b; bash -c 'cat $a'", "unknown"],
+  [
+    `a=aa; ${[..."bcdefghijklmnopqrstuvwxyz"].map((to, at) => `${to}=${`$${(at + 10).toString(36)}`.repeat(9)}`).join("; ")}`,
+    "unknown",
+  ],
+  // The variable may have another value, or none.
+  ...["ls && a=b;", "ls || a=b &&", "ls && a=b ||", "(a=b);", "a=b &", "a=b && ls &", "a=b |"].map(
+    (set) => [`${set} rm $a`, "destroy"],
+  ),
+  ...["if ls; then a=b; fi;", "a=b; a+=/../..;", "a=b; ls && a=/c;", "echo $(a=b);"].map((set) => [
+    `${set} rm $a`,
+    "destroy",
+  ]),
+])("with its variables followed, %j is %s", (text, level) =>
+  expect(levelOf(read(text))).toBe(level),
+);
+
+it.each([
+  ["git worktree move --help", "read"],
+  ["gh pr create --help", "read"],
+  ["claude --help", "read"],
+  ["claude hello --help", "unknown"],
+  ["git undo --help", "unknown"],
+  ["git push origin --help", "unknown"],
+  ["docker container run alpine --help", "unknown"],
+  ["npm run deploy --help", "publish"],
+  ["cat /var/log/app/*.log", "read"],
+  ["cat /srv/app/*.json", "unknown"],
+  ["cat /srv/app/*.env", "unknown"],
+  ["cat /etc/*/a.conf", "unknown"],
+  ["cat ~/.ssh/*.pub", "protected"],
+  ["bash .claude/scripts/check.sh && python .claude/skills/a/b.py", "run"],
+  ["python a.py .claude/scripts/b.py", "protected"],
+  ["perl -pi -es/a/b/ .claude/scripts/check.sh", "protected"],
+  ["node node_modules/countersign/bin/countersign.js", "protected"],
+  ["source .env", "protected"],
+  ["python buffer_flush.py", "run"],
+  ["python redis_flush.py", "destroy"],
+  ["python flush_orders.py", "destroy"],
+])("%j is %s", (text, level) => expect(levelOf(read(text))).toBe(level));
 
 it.each([
   ["touch /c/dev/shop/a", "edit"],

@@ -15,6 +15,7 @@ const INSTALLS = anyOf("install uninstall");
 /** These destroy only beside a word for a database: `make clean` does not, and `db:clean` does. */
 const EMPTIES = anyOf("clean clear fresh refresh down redo revert undo load replant");
 const DATABASE = anyOf("db database migrate migration migrations flyway liquibase");
+const STORE = anyOf("all cache caches data keys memcached queue queues redis sessions tables");
 
 /** After these, `release` is a build's variant, as in `assembleRelease`. */
 const BUILDS = anyOf("build assemble bundle compile test lint check");
@@ -70,7 +71,10 @@ export function judgeTasks(operands: Arg[], scene: Scene): void {
 export function judgeScript([script, ...args]: Arg[], scene: Scene): void {
   if (!script || /\s/.test(script.text)) return;
   const [file = "", folder = ""] = script.text.split("/").reverse();
-  const words = wordsOf(file);
+  // To flush is also to write out a buffer, so later in a file's name it needs a store beside it.
+  const all = wordsOf(file);
+  const ofStore = all.some((word) => STORE.test(word) || DATABASE.test(word));
+  const words = all.filter((word, at) => word !== "flush" || at === 0 || ofStore);
   // `test_delete.py` tests, and `deploy-test.sh` deploys.
   if (isTest(file)) return judgeWords(words.slice(0, 1), script.text, scene);
   judgeWords(PUBLISHES.test(folder) ? [...words, folder] : words, script.text, scene);

@@ -39,6 +39,6 @@ export function judgeVariable(assignment: string, outer: Scene): void {
   } else scene.note("unknown", "sets a variable that may change what programs do");
 }
 
-/** A loop's variable is not exported, unless it was before. Zsh ties `path` and its like to `PATH`. */
-export const isLoopVariable = (name: string): boolean =>
+/** A variable in lower case is not exported, unless it was before. Zsh ties `path` and its like to `PATH`. */
+export const isShellsOwn = (name: string): boolean =>
   /^[a-z_][a-z0-9_]*$/.test(name) && !/^(cd|f|man|mail|module_)?path$|_proxy$|^npm_/.test(name);

@@ -19,11 +19,13 @@ import { judgeRedirect, objectionTo } from "./grammar";
 import { guessCalls, judgeStrangeWords } from "./guess";
 import { judgeCall } from "./judge";
 import { Scene, type Folders, type Walker } from "./scene";
-import { judgeVariable } from "./variables";
+import { isShellsOwn, judgeVariable } from "./variables";
 import { bodyOf, holdsOnlyOutput, literal, valueOf, type Arg, type Known } from "./words";
 
 const MOST_FOLDERS = 8;
 const MOST_TURNS = 40;
+const LONGEST_VALUE = 1000;
+const SET_AGAIN = "sets a variable again, which is not followed";
 const COMPUTED = "is computed, so its value is not known";
 
 export class Walk implements Walker {
@@ -34,8 +36,8 @@ export class Walk implements Walker {
   /** Where the latest command leads if it succeeds, when it is a `cd`. */
   private destination: Folders | null = null;
   private loops = 0;
-  /** The variable of each loop that is being read, with its value in this turn. */
-  private turns = new Map<string, Arg>();
+  /** The variables that are surely set by now. A loop's has its value in this turn. */
+  private values = new Map<string, Arg>();
   /** The text that the positions of the nodes being visited count in. */
   private source = "";
   /** Positions in text that was unquoted to be parsed mean nothing outside, so this stands for them. */
@@ -53,10 +55,10 @@ export class Walk implements Walker {
   text(source: string, within: Span | null = null): void {
     this.bounds.admit(source);
     // Another shell does not see this one's variables.
-    const { turns } = this;
-    this.turns = new Map();
+    const { values } = this;
+    this.values = new Map();
     this.pinning(within, () => this.visit({ ...parse(source), source }));
-    this.turns = turns;
+    this.values = values;
   }
 
   start(words: Arg[], scene: Scene): void {
@@ -106,7 +108,11 @@ export class Walk implements Walker {
   private read(node: SyntaxNode): void {
     switch (node.type) {
       case "Script":
-        return this.script(node);
+        return this.scoped(() => this.script(node));
+      case "CompoundList":
+        return this.scoped(() => this.children(node));
+      case "Statement":
+        return node.background ? this.scoped(() => this.children(node)) : this.member(node.command);
       case "Command":
         return this.step(node, () => this.command(node));
       case "TestCommand":
@@ -166,25 +172,54 @@ export class Walk implements Walker {
   /** Its body is read once for each value. Past too many, the variable is computed. */
   private loop({ name, wordlist = [], body }: For): void {
     const values = wordlist.map((word) => this.word(word));
-    if (this.turns.has(name.text)) this.note(name, "unknown", "sets an outer loop's variable");
+    if (this.values.has(name.text)) this.note(name, "unknown", SET_AGAIN);
     const followed = values.length <= MOST_TURNS && name.text !== "_" ? values : [];
     for (const value of followed) {
-      this.turns.set(name.text, value);
+      this.values.set(name.text, value);
       this.visit(body);
     }
-    this.turns.delete(name.text);
+    this.values.delete(name.text);
     if (followed.length === 0) this.visit(body);
+  }
+
+  /** What `read` sets may not be set afterwards, so it is forgotten. */
+  private scoped(read: () => void): void {
+    const before = [...this.values.keys()];
+    read();
+    this.keepOnly(before);
+  }
+
+  private keepOnly(names: string[]): void {
+    for (const name of this.values.keys()) if (!names.includes(name)) this.values.delete(name);
+  }
+
+  /** A member of a list runs in this shell, so a variable that it sets holds for the next. */
+  private member(node: SyntaxNode): void {
+    const [only, ...more] =
+      node.type === "Command" && !node.name ? [...node.prefix, ...node.suffix] : [];
+    if (only?.type !== "Assignment" || more.length > 0) return this.visit(node);
+    const { name, value, append, index } = only;
+    const isPlain = value.type === "Word" && !append && !index && name !== "_" && isShellsOwn(name);
+    if (!isPlain) return this.visit(node);
+    this.step(node, () => {
+      const set = this.word(value, this.known(), true);
+      if (this.values.delete(name)) this.note(node, "unknown", SET_AGAIN);
+      else if (set.text.length <= LONGEST_VALUE) this.values.set(name, set);
+    });
   }
 
   /** After `cd a &&` the folder is certain. Once a link may have failed, it is any that was met. */
   private chain({ commands, operators }: AndOr): void {
     let met = this.folders;
     let certain = true;
+    let surelySet: string[] | undefined;
     for (const [index, command] of commands.entries()) {
-      this.visit(command);
+      this.member(command);
+      surelySet ??= [...this.values.keys()];
       met = [...new Set([...met, ...this.folders])];
       certain &&= operators[index] === "&&";
       const moved = command.type === "Command" && command.name?.text === "cd";
+      if (!certain) this.keepOnly(surelySet);
       if (!certain) this.folders = met;
       else if (moved && this.destination) this.folders = this.destination;
     }
@@ -219,11 +254,13 @@ export class Walk implements Walker {
     const { name, value, index } = node;
     if (value.type === "ArrayValue" || index) {
       this.children(node);
+      this.values.delete(name);
       this.note(node, "unknown", "sets an array, whose subscripts bash evaluates");
       return literal(node.text);
     }
     // To extend a variable, as in `PYTHONPATH=src:$PYTHONPATH`, is no more than to set it.
     const { text } = this.word(value, new Map([...this.known(), [name, literal(`$${name}`)]]));
+    this.values.delete(name);
     judgeVariable(`${name}=${text}`, this.sceneAt(node));
     return literal(`${name}=${text}`);
   }
@@ -249,7 +286,7 @@ export class Walk implements Walker {
 
   private known(): Known {
     const [folder, ...others] = this.folders;
-    const known = new Map(this.turns);
+    const known = new Map(this.values);
     if (folder?.startsWith("/") && others.length === 0) known.set("PWD", literal(folder));
     return known;
   }

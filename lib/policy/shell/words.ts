@@ -75,12 +75,14 @@ function valueOfPart(part: WordPart, known: Known, quoted: boolean): Arg {
   }
 }
 
-/** Whether all that is computed in a word is the output of commands, which are judged themselves. */
+/** Whether all that is computed in a word is the output of commands, or a variable that was set here. Each is judged itself. */
 export const holdsOnlyOutput = (parts: readonly WordPart[], known: Known): boolean =>
   parts.every((part) =>
     part.type === "DoubleQuoted"
       ? holdsOnlyOutput(part.parts, known)
       : (part.type === "CommandExpansion" && part.text.startsWith("$(")) ||
+        (part.type.endsWith("Expansion") &&
+          known.has(/^\$\{?(\w+)\}?$/.exec(part.text)?.[1] ?? "")) ||
         valueOfPart(part, known, true).form !== "computed",
   );
 

@@ -136,6 +136,7 @@ const PLAIN_SETTING = /^(user\.(name|email)|(core|init|pull|push|commit)\.\w+)$/
 
 export const git: Program = {
   level: "read",
+  helps: true,
   options: "-P --no-pager --no-optional-locks --help --version -C=folder",
   subcommands: {
     status: tells("-bsz -u=? --branch --ignored=? --porcelain=? --short --untracked-files=?"),
@@ -317,7 +318,14 @@ export const git: Program = {
         const [key = "", ...more] = words.slice(
           words.findIndex((word) => !/^(get|--get|--global|--local)$/.test(word)),
         );
-        if (more.length > 0 || !PLAIN_SETTING.test(key))
+        const signs =
+          words.length === 2 &&
+          words[0] === key &&
+          !words[1]?.startsWith("-") &&
+          /^user\.(name|email)$/.test(key);
+        if (signs && scene.locate(".").every(({ scratch }) => scratch))
+          scene.note("edit", "names the author in a scratch repository");
+        else if (more.length > 0 || !PLAIN_SETTING.test(key))
           scene.note("protected", "reads or changes git's settings");
       },
     },

@@ -40,7 +40,7 @@ export const OTHERS: Programs = {
   "chown chgrp": never("unknown", "changes who owns a file"),
   ln: never("unknown", "makes a link, through which a later command could leave the project"),
   "open xdg-open": never("unknown", "opens a file or an address in another program"),
-  "claude codex gemini copilot aider": never("unknown", "starts another agent"),
+  "claude codex gemini copilot aider": { ...never("unknown", "starts another agent"), helps: true },
   "gzip gunzip zip": byName("packs or unpacks files"),
   "security op pass vault gpg ssh-add ssh-keygen": never("protected", "handles keys or secrets"),
   printenv: never("protected", "shows the environment, which holds secrets"),

@@ -16,7 +16,7 @@ function judgeInterpreted(words: Arg[], scene: Scene): void {
 
 export const interpreter: Program = {
   level: "run",
-  operands: ["passed"],
+  operands: ["script", "passed"],
   judge({ operands }, scene) {
     const at = operands.findIndex(({ text }) => !text.startsWith("-"));
     if (at >= 0) judgeInterpreted(operands.slice(at), scene);
@@ -117,7 +117,7 @@ export function judgeScriptFile([file = literal(""), ...args]: Arg[], scene: Sce
   if (scene.leaves(place)) scene.note("unknown", "runs code outside the project");
   // An installed program is judged by its own entry.
   judgeScript(place === file.text ? [file, ...args] : [file], scene);
-  scene.use("passed", file);
+  scene.use("script", file);
   scene.note("run", "runs the project's code");
 }
 

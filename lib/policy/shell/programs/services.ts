@@ -39,6 +39,7 @@ export const fetches = (options: string, judge?: Program["judge"]): Program => (
 
 export const client = (options: string, subcommands: Programs): Program => ({
   level: "fetch",
+  helps: true,
   options: `--help --version ${options}`,
   subcommands,
   otherwise: acts,

@@ -231,6 +231,7 @@ export class ToolCalls {
       const reply = replyOf(request, told);
       return told.result ? reply : await fitToOutput(this.upstream, request, reply);
     } catch (error) {
+      // Retention or an erasure has taken the action. The model is told once, and its next call is new.
       if (key && isGateError(error, "key_conflict", "not_found")) {
         if (!hurried.signal.aborted) this.#keys.forget(keyPrefix, key);
         return refusal(request, RECORD_GONE);

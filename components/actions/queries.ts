@@ -7,6 +7,7 @@ import {
 } from "@tanstack/react-query";
 import { api } from "@/components/api/api";
 import type { QueryOf } from "@/components/api/calls";
+import { paged } from "@/components/api/query-options";
 import type { Page } from "@/lib/contract/actions/action";
 import type { JsonObject } from "@/lib/contract/values/json";
 import type { ActionPage } from "@/lib/contract/console/search";
@@ -14,8 +15,6 @@ import { isWaiting } from "@/lib/contract/actions/states";
 import type { Change } from "@/lib/contract/console/stream";
 
 export type ActionFilter = Omit<QueryOf<"get", "/api/v1/actions">, "cursor" | "limit">;
-
-const allItems = <T>(data: InfiniteData<Page<T>>) => data.pages.flatMap((page) => page.items);
 
 export function usePages<T>(
   key: unknown[],
@@ -26,11 +25,7 @@ export function usePages<T>(
   }: { also?: Change["topic"][]; refetchInterval?: number } = {},
 ) {
   return useInfiniteQuery({
-    queryKey: ["actions", ...key],
-    queryFn: ({ pageParam }) => readPage(pageParam),
-    initialPageParam: "",
-    getNextPageParam: (page) => page.nextCursor,
-    select: allItems<T>,
+    ...paged(["actions", ...key], readPage),
     meta: { also },
     refetchInterval,
     // A list shown from the cache would hold back as "new" whatever arrived since the last visit.

@@ -1,8 +1,11 @@
 "use client";
 import { clsx } from "clsx";
-import Link from "next/link";
+import { runPath } from "@/components/runs/queries";
 import { Button } from "@/components/ui/button";
 import { AllClear, Loaded } from "@/components/ui/empty";
+import { Link } from "@/components/ui/link";
+import { MoreRows } from "@/components/ui/lists/more-rows";
+import { Meter } from "@/components/ui/meter";
 import { formatCount, plural } from "@/components/ui/text/format";
 import { Page } from "@/components/ui/page";
 import { usePerson } from "@/components/api/person";
@@ -12,7 +15,6 @@ import { Time } from "@/components/ui/text/time";
 import { NewRows, useStableList } from "@/components/ui/lists/use-stable-list";
 import type { AllowanceView } from "@/lib/contract/actions/allowance";
 import { hasRole } from "@/lib/contract/people/roles";
-import { MoreRows } from "../actions/queues/action-rows";
 import { InProject } from "./in-project";
 import { useAllowances, useRevokeAllowance } from "./queries";
 import { SameValue } from "./same-value";
@@ -75,14 +77,14 @@ function Row({ allowance, gone }: { allowance: AllowanceView; gone: boolean }) {
         )}
         <p className="text-xs text-muted">
           <SafeText text={givenBy} /> gave it <Time at={allowance.givenAt} /> with{" "}
-          <Link prefetch={false} href={`/actions/${actionId}`} className="link">
+          <Link href={`/actions/${actionId}`} className="link">
             an approval
           </Link>
           , for calls{" "}
           {traceId === null ? (
             <InProject project={allowance.project} />
           ) : (
-            <Link prefetch={false} href={`/runs/${encodeURIComponent(traceId)}`} className="link">
+            <Link href={runPath(traceId)} className="link">
               in the same run
             </Link>
           )}
@@ -92,9 +94,7 @@ function Row({ allowance, gone }: { allowance: AllowanceView; gone: boolean }) {
       </div>
       <div className="flex w-40 flex-col gap-1 text-xs text-muted">
         {formatCount(used)} of {plural(calls, "call")} used
-        <span aria-hidden className="h-1.5 overflow-hidden rounded-full bg-line-strong">
-          <span className="block h-full bg-accent" style={{ width: `${(100 * used) / calls}%` }} />
-        </span>
+        <Meter value={used} max={calls} />
       </div>
       <span className="w-16 text-xs text-muted">
         {ended ? "Ended" : <Time at={allowance.expiresAt} as="left" />}

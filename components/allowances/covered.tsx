@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { SafeText } from "@/components/ui/text/safe-text";
 import type { ActionView } from "@/lib/contract/actions/action";
@@ -9,11 +9,11 @@ export function Covered({ action: { allowance, approval } }: { action: ActionVie
     <Notice tone="neutral">
       {approval ? "An earlier attempt was" : "Nobody was asked: it was"} covered by an allowance
       that <SafeText text={allowance.givenBy} /> gave with{" "}
-      <Link prefetch={false} href={`/actions/${allowance.actionId}`} className="link">
+      <Link href={`/actions/${allowance.actionId}`} className="link">
         an earlier action
       </Link>
       .{" "}
-      <Link prefetch={false} href="/allowances" className="link">
+      <Link href="/allowances" className="link">
         See the live allowances
       </Link>
     </Notice>

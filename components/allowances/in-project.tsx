@@ -6,10 +6,7 @@ export function InProject({ project }: { project: AllowedProject | undefined }) 
   if (!project) return "in any run of the same project";
   return (
     <>
-      in any run in{" "}
-      <span className="font-mono text-ink wrap-anywhere">
-        <SafeText text={project.root} />
-      </span>
+      in any run in <SafeText className="font-mono text-ink wrap-anywhere" text={project.root} />
       {project.onBehalfOf !== null && (
         <>
           {" "}

@@ -1,5 +1,5 @@
 import { TicketCheck } from "lucide-react";
-import Link from "next/link";
+import { Link } from "@/components/ui/link";
 import { plural } from "@/components/ui/text/format";
 import { useAllowances } from "./queries";
 
@@ -9,7 +9,6 @@ export function LiveAllowances() {
   if (data.length === 0) return null;
   return (
     <Link
-      prefetch={false}
       href="/allowances"
       className="mt-auto flex shrink-0 items-center gap-2 border-t px-4 py-2.5 -outline-offset-2 hover:bg-sunken"
     >

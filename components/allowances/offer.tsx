@@ -7,9 +7,7 @@ import { InProject } from "./in-project";
 import { SameValue } from "./same-value";
 
 const Name = ({ text }: { text: string }) => (
-  <span className="font-mono text-ink wrap-anywhere">
-    <SafeText text={text} />
-  </span>
+  <SafeText className="font-mono text-ink wrap-anywhere" text={text} />
 );
 
 function Label({ offer: { project, byValue } }: { offer: AllowanceOffer }) {

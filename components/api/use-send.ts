@@ -8,8 +8,8 @@ import {
   useState,
   type ReactNode,
 } from "react";
+import { useHold } from "@/components/ui/use-hold";
 import type { Change } from "@/lib/contract/console/stream";
-import { useHold } from "../ui/lists/hold";
 
 const OVERDUE_MS = 2000;
 const REDRAW_MS = 100;

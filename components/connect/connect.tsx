@@ -1,12 +1,12 @@
 "use client";
 import { useSearchParams } from "next/navigation";
 import { isRefused } from "@/components/api/request";
-import { Choices } from "@/components/settings/fields";
 import { SignedIn } from "@/components/shell/signed-in";
 import { Entrance, EntranceForm } from "@/components/sign-in/entrance";
 import { Button } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/empty";
-import { Choice } from "@/components/ui/forms/field";
+import { Facts } from "@/components/ui/facts";
+import { Choice, Choices } from "@/components/ui/forms/field";
 import { textOf } from "@/components/ui/forms/form-text";
 import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { SafeText } from "@/components/ui/text/safe-text";
@@ -46,7 +46,7 @@ function Answer({ request, offer }: { request: AuthorizationRequest; offer: Conn
     return <p role="status">Your answer is on its way to the program. You can close this page.</p>;
   return (
     <EntranceForm onSubmit={(form) => answer.mutate(textOf(form, "agent"))}>
-      <Facts offer={offer} />
+      <Asker offer={offer} />
       {agents.length === 0 ? (
         <Notice tone="waiting">
           The policy offers you no {gateway ? "agent" : "coding agent"}. Ask an admin to add you to
@@ -86,23 +86,12 @@ function Answer({ request, offer }: { request: AuthorizationRequest; offer: Conn
   );
 }
 
-function Facts({ offer: { client, returnsTo, gateway, email } }: { offer: ConnectionOffer }) {
+function Asker({ offer: { client, returnsTo, gateway, email } }: { offer: ConnectionOffer }) {
   const facts = {
     "It calls itself": client,
     "The key goes to": returnsTo ?? "A program on this machine",
     "It works at": gateway ? `The gateway ${gateway.name}, ${gateway.origin}` : "This gate",
     "On behalf of": email,
   };
-  return (
-    <dl className="flex flex-col gap-2 wrap-anywhere">
-      {Object.entries(facts).map(([name, value]) => (
-        <div key={name}>
-          <dt className="text-xs text-muted">{name}</dt>
-          <dd className="font-medium">
-            <SafeText text={value} />
-          </dd>
-        </div>
-      ))}
-    </dl>
-  );
+  return <Facts facts={facts} className="flex flex-col gap-2 [&_dd]:font-medium" />;
 }

@@ -145,9 +145,7 @@ function Name({ slice, onClick }: { slice: Slice; onClick: () => void }) {
       onClick={onClick}
       className="min-h-6 w-max max-w-36 text-left wrap-anywhere hover:text-accent md:max-w-md"
     >
-      <span className="font-mono text-xs">
-        <SafeText text={agent ?? tool ?? ""} />
-      </span>
+      <SafeText className="font-mono text-xs" text={agent ?? tool ?? ""} />
       {nameOf(rest) && (
         <span className={slice.noCase ? "text-muted" : undefined}>
           {" · "}

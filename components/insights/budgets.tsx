@@ -1,7 +1,7 @@
-import Link from "next/link";
-import { Meter } from "@/components/policy/meter";
 import { runPath } from "@/components/runs/queries";
 import { Loaded } from "@/components/ui/empty";
+import { Link } from "@/components/ui/link";
+import { Meter } from "@/components/ui/meter";
 import { exactDuration, formatCount } from "@/components/ui/text/format";
 import { Section } from "@/components/ui/page";
 import { SafeText } from "@/components/ui/text/safe-text";
@@ -70,7 +70,7 @@ function Span({ per, run }: BudgetUse) {
   if (per !== "run") return <span className="text-muted">in the last {exactDuration(per)}</span>;
   if (run === null) return <span className="text-muted">for each run</span>;
   return (
-    <Link prefetch={false} className="link max-w-40 truncate" href={runPath(run)}>
+    <Link className="link max-w-40 truncate" href={runPath(run)}>
       in the run <SafeText text={run} />
     </Link>
   );

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { withQuery } from "@/components/api/api";
+import { Link } from "@/components/ui/link";
 import { formatCount, roughDuration } from "@/components/ui/text/format";
 import {
   FIGURES,
@@ -27,7 +27,6 @@ export function FigureLink(props: { of: Counted; figure: Figure; children?: Reac
   if (count === 0) return <span className="text-muted">{children ?? 0}</span>;
   return (
     <Link
-      prefetch={false}
       href={listOf(of, figure)}
       title={FIGURES[figure]}
       className="underline decoration-line-strong underline-offset-4 hover:text-accent hover:decoration-accent"

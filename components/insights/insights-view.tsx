@@ -3,7 +3,7 @@ import { useActionChoices } from "@/components/actions/queries";
 import { Loaded, NoMatch, NothingYet } from "@/components/ui/empty";
 import { Select } from "@/components/ui/forms/field";
 import { Chips } from "@/components/ui/filters/chips";
-import { DayInput, PickFilter } from "@/components/ui/filters/filter-bar";
+import { Days, PickFilter } from "@/components/ui/filters/filter-bar";
 import { useFilters, type Filters } from "@/components/ui/filters/use-filters";
 import { Page } from "@/components/ui/page";
 import { usePerson } from "@/components/api/person";
@@ -89,13 +89,7 @@ function PeriodPicker({ filters }: { filters: Filters<"period"> }) {
           </option>
         ))}
       </Select>
-      {(from || to) && (
-        <div className="flex min-w-0 items-center gap-2 text-muted">
-          <DayInput label="From" day={from} onDay={(day) => filters.set({ from: day })} />
-          to
-          <DayInput label="To" day={to} onDay={(day) => filters.set({ to: day })} />
-        </div>
-      )}
+      {(from || to) && <Days filters={filters} />}
     </>
   );
 }

@@ -1,11 +1,10 @@
-import Link from "next/link";
 import { withQuery } from "@/components/api/api";
 import { ButtonLink } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/empty";
+import { TitleLink } from "@/components/ui/link";
 import { formatCount } from "@/components/ui/text/format";
 import { Section } from "@/components/ui/page";
 import { SafeText } from "@/components/ui/text/safe-text";
-import { TitleText } from "@/components/ui/text/title-text";
 import type { Slice } from "@/lib/contract/console/insights";
 import { FEWEST_DECISIONS, trialInWords, type Suggestion } from "@/lib/contract/policy/suggestions";
 import { useSuggestions } from "./queries";
@@ -78,9 +77,7 @@ export function SuggestionInWords({ suggestion }: { suggestion: Suggestion }) {
         <ul className="list-disc pl-5">
           {letThrough.map(({ id, title }) => (
             <li key={id}>
-              <Link prefetch={false} href={`/actions/${id}`} className="link">
-                <TitleText text={title} />
-              </Link>
+              <TitleLink id={id} title={title} />
             </li>
           ))}
         </ul>

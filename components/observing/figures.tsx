@@ -1,7 +1,7 @@
 // An observed agent's counts. Each links to the actions that it counts.
-import Link from "next/link";
 import { withQuery } from "@/components/api/api";
 import { Badge, Dot, StateBadge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { formatCount, plural } from "@/components/ui/text/format";
 import { withMarks } from "@/components/ui/text/hidden-characters";
 import { SafeText } from "@/components/ui/text/safe-text";
@@ -26,11 +26,7 @@ export function WouldHave(props: FigureProps) {
     <ul className="grid grid-cols-2 gap-3 md:grid-cols-5">
       {ADMITTED.map((observed) => (
         <li key={observed} className="card overflow-hidden">
-          <Link
-            prefetch={false}
-            href={actionsOf(props, { observed })}
-            className={`block p-3 ${CARD}`}
-          >
+          <Link href={actionsOf(props, { observed })} className={`block p-3 ${CARD}`}>
             <span className="flex items-center gap-2 font-medium">
               <Dot tone={STATE_TONES[observed]} />
               {WOULD_BE[observed]}
@@ -60,7 +56,6 @@ export function Endings(props: FigureProps) {
       {endings.map(({ state, reason, count }) => (
         <li key={`${state} ${reason}`}>
           <Link
-            prefetch={false}
             href={actionsOf(props, { state, reason: reason ?? undefined })}
             className={`flex items-center gap-2 px-3 py-2 ${CARD}`}
           >
@@ -104,9 +99,7 @@ export function Tools(props: FigureProps) {
               <tr key={tool}>
                 <td>
                   <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
-                    <span className="max-w-80 truncate font-mono text-xs">
-                      <SafeText text={tool} />
-                    </span>
+                    <SafeText className="max-w-80 truncate font-mono text-xs" text={tool} />
                     {!listed && <Badge tone="stopped">Not on its list</Badge>}
                     {!classified && <Badge tone="unknown">No entry</Badge>}
                   </span>
@@ -130,12 +123,7 @@ function Count({ count, label, href }: { count: number; label: string; href: str
   if (count === 0) return <td className="text-right text-muted">–</td>;
   return (
     <td className="text-right">
-      <Link
-        prefetch={false}
-        href={href}
-        aria-label={label}
-        className="link inline-block min-w-6 py-0.5"
-      >
+      <Link href={href} aria-label={label} className="link inline-block min-w-6 py-0.5">
         {formatCount(count)}
       </Link>
     </td>

@@ -1,8 +1,8 @@
 // What tells a reader that an action, or an agent, is only observed.
 import { Eye } from "lucide-react";
-import Link from "next/link";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { SafeText } from "@/components/ui/text/safe-text";
 import type { ActionView } from "@/lib/contract/actions/action";
@@ -40,13 +40,13 @@ export function ObservedNotice({ action }: { action: ActionView }) {
   const { observed, controls, envelope } = action;
   if (!observed) return null;
   const link = (
-    <Link prefetch={false} href={observingPath(envelope.agent)} className="link">
+    <Link href={observingPath(envelope.agent)} className="link">
       All its observed calls
     </Link>
   );
   return (
     <Notice action={link}>
-      <strong className="font-semibold text-ink">Observed, not enforced.</strong>{" "}
+      <strong className="text-ink">Observed, not enforced.</strong>{" "}
       <SafeText text={controls[decidingControl(observed)].text} />
     </Notice>
   );
@@ -64,7 +64,7 @@ export function ObservingBanner() {
     <div className="flex min-h-10 items-center gap-2.5 border-b bg-sunken px-4 py-1.5 md:px-6">
       <Eye className="size-4 shrink-0 text-muted" />
       <p className="min-w-0 flex-1 wrap-anywhere">
-        <strong className="font-semibold">
+        <strong>
           <SafeText text={names + more} /> {one ? "is" : "are"} only observed.
         </strong>{" "}
         <span className="text-muted max-md:hidden">

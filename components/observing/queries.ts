@@ -1,5 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, withQuery } from "@/components/api/api";
+import { workedOut } from "@/components/api/query-options";
 import type { ObservedDraft } from "@/lib/contract/actions/observing";
 
 export const observingPath = (agent: string) => withQuery("/observing", { agent });
@@ -19,9 +20,6 @@ export const useObservedReport = (agent: string) =>
 
 export const useObservedDraft = (body: ObservedDraft) =>
   useQuery({
-    queryKey: ["policy-observed", body],
-    queryFn: () => api.ask("/api/console/observing/draft", { body }),
+    ...workedOut("observed", body, () => api.ask("/api/console/observing/draft", { body })),
     placeholderData: keepPreviousData,
-    staleTime: Infinity,
-    gcTime: 0,
   });

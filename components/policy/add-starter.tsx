@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { Loading } from "@/components/ui/empty";
-import { Choice, Field, Input } from "@/components/ui/forms/field";
+import { Choice, Choices, Field, Input } from "@/components/ui/forms/field";
 import { ErrorNotice } from "@/components/ui/notice";
 import { Opener } from "@/components/ui/opener";
 import { useSettled } from "@/components/ui/use-settled";
@@ -26,8 +26,7 @@ function Offer({ draft, onClose }: { draft: Draft; onClose: () => void }) {
   const source = agent === typed.trim() ? data?.source : undefined;
   return (
     <DraftOffer title="Add a starter" draft={draft} source={source} onClose={onClose}>
-      <fieldset>
-        <legend className="font-medium">Starter</legend>
+      <Choices legend="Starter">
         {STARTER_NAMES.map((name) => (
           <Choice
             key={name}
@@ -39,7 +38,7 @@ function Offer({ draft, onClose }: { draft: Draft; onClose: () => void }) {
             onChange={() => setStarter(name)}
           />
         ))}
-      </fieldset>
+      </Choices>
       <Field label="Agent" hint="The name on its key. Nothing changes until you publish.">
         <Input
           required

@@ -48,8 +48,7 @@ export function Canary({ canary, active }: PolicyState) {
 }
 
 function Ended({ version }: { version: number }) {
-  const versions = useVersions().data?.pages.flatMap(({ items }) => items);
-  const how = versions?.find((one) => one.version === version)?.canaryEnd ?? "ended";
+  const how = useVersions().data?.find((one) => one.version === version)?.canaryEnd ?? "ended";
   return (
     <Notice tone="waiting" role="alert">
       This canary was {how} while you had it open.

@@ -32,9 +32,7 @@ export function Difference({ before, after }: { before: string; after: string })
             >
               <span className="w-9 shrink-0 text-right text-muted select-none">{line}</span>
               <span className="w-2 shrink-0 select-none">{sign}</span>
-              <span className="min-w-0 whitespace-pre-wrap wrap-anywhere">
-                <SafeText text={text} />
-              </span>
+              <SafeText className="min-w-0 whitespace-pre-wrap wrap-anywhere" text={text} />
             </div>
           ))}
         </div>

@@ -6,7 +6,7 @@ import type { Draft } from "./use-draft";
 
 interface DraftingDialogProps {
   title: ReactNode;
-  error: Error | null;
+  error?: Error | null;
   onClose: () => void;
 }
 
@@ -17,10 +17,10 @@ export const DraftingDialog = ({ error, ...dialog }: DraftingDialogProps) => (
   </Dialog>
 );
 
-interface DraftOfferProps extends Omit<DraftingDialogProps, "error"> {
+interface DraftOfferProps extends DraftingDialogProps {
   draft: Draft;
   /** What the draft would become. Without it, nothing can be added. */
-  source: string | undefined;
+  source: string | null | undefined;
   onAdded?: () => void;
   children: ReactNode;
 }

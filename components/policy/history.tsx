@@ -4,6 +4,7 @@ import { useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Loaded, NothingYet } from "@/components/ui/empty";
+import { MoreButton } from "@/components/ui/lists/more-rows";
 import { Section } from "@/components/ui/page";
 import { usePerson } from "@/components/api/person";
 import { SafeText } from "@/components/ui/text/safe-text";
@@ -16,11 +17,11 @@ import { RollBackDialog } from "./roll-back-dialog";
 export function History({ state }: { state: PolicyState }) {
   const versions = useVersions();
   const [picked, pick] = useQueryState("version", parseAsInteger);
-  const selected = picked ?? versions.data?.pages[0]?.items[0]?.version;
+  const selected = picked ?? versions.data?.[0]?.version;
 
   return (
     <Loaded query={versions}>
-      {({ pages }) =>
+      {(all) =>
         selected === undefined ? (
           <NothingYet title="No versions yet">
             Each publish is kept here, with its author.
@@ -31,51 +32,45 @@ export function History({ state }: { state: PolicyState }) {
               aria-label="Versions"
               className="card max-h-64 divide-y overflow-y-auto lg:max-h-[75dvh]"
             >
-              {pages
-                .flatMap(({ items }) => items)
-                .map(({ version, author, createdAt, restores, canaryEnd, note }) => (
-                  <li key={version}>
-                    <button
-                      type="button"
-                      aria-current={version === selected}
-                      onClick={() => void pick(version)}
-                      className={clsx(
-                        "w-full px-3 py-2 text-left -outline-offset-2",
-                        version === selected ? "bg-sunken" : "hover:bg-canvas",
-                      )}
-                    >
-                      <span className="flex flex-wrap items-center gap-x-2 font-medium">
-                        Version {version}
-                        {version === state.active?.version && <Badge tone="accent">Active</Badge>}
-                        {version === state.canary?.version && <Badge tone="active">Canary</Badge>}
-                        {restores !== null && <Badge>Roll-back to {restores}</Badge>}
-                        {canaryEnd && <Badge>Canary, {canaryEnd}</Badge>}
+              {all.map(({ version, author, createdAt, restores, canaryEnd, note }) => (
+                <li key={version}>
+                  <button
+                    type="button"
+                    aria-current={version === selected}
+                    onClick={() => void pick(version)}
+                    className={clsx(
+                      "w-full px-3 py-2 text-left -outline-offset-2",
+                      version === selected ? "bg-sunken" : "hover:bg-canvas",
+                    )}
+                  >
+                    <span className="flex flex-wrap items-center gap-x-2 font-medium">
+                      Version {version}
+                      {version === state.active?.version && <Badge tone="accent">Active</Badge>}
+                      {version === state.canary?.version && <Badge tone="active">Canary</Badge>}
+                      {restores !== null && <Badge>Roll-back to {restores}</Badge>}
+                      {canaryEnd && <Badge>Canary, {canaryEnd}</Badge>}
+                    </span>
+                    <span className="text-xs text-muted wrap-anywhere">
+                      {author} · <Time at={createdAt} />
+                    </span>
+                    {note && (
+                      <span
+                        className={clsx(
+                          "text-xs whitespace-pre-line wrap-anywhere",
+                          version === selected ? "block" : "line-clamp-1",
+                        )}
+                      >
+                        <SafeText text={note} />
                       </span>
-                      <span className="text-xs text-muted wrap-anywhere">
-                        {author} · <Time at={createdAt} />
-                      </span>
-                      {note && (
-                        <span
-                          className={clsx(
-                            "text-xs whitespace-pre-line wrap-anywhere",
-                            version === selected ? "block" : "line-clamp-1",
-                          )}
-                        >
-                          <SafeText text={note} />
-                        </span>
-                      )}
-                    </button>
-                  </li>
-                ))}
+                    )}
+                  </button>
+                </li>
+              ))}
               {versions.hasNextPage && (
                 <li className="p-2">
-                  <Button
-                    variant="ghost"
-                    busy={versions.isFetchingNextPage}
-                    onClick={() => void versions.fetchNextPage()}
-                  >
+                  <MoreButton pages={versions} variant="ghost">
                     Show earlier versions
-                  </Button>
+                  </MoreButton>
                 </li>
               )}
             </ul>

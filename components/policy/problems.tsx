@@ -2,6 +2,9 @@ import { CircleCheck, CircleX, TriangleAlert } from "lucide-react";
 import { SafeText } from "@/components/ui/text/safe-text";
 import type { PolicyCheck } from "@/lib/contract/policy/policy";
 
+const WARNING = { Icon: TriangleAlert, label: "Warning", colour: "text-waiting" };
+const ERROR = { Icon: CircleX, label: "Error", colour: "text-stopped" };
+
 export function Problems({
   check,
   onPick,
@@ -18,6 +21,7 @@ export function Problems({
       </p>
     );
   }
+  const { Icon, label, colour } = isValid ? WARNING : ERROR;
   return (
     <ul className="card max-h-72 divide-y overflow-y-auto">
       {found.map(({ line, message }) => (
@@ -27,19 +31,7 @@ export function Problems({
             onClick={() => onPick(line)}
             className="flex w-full gap-2 px-3 py-2 text-left -outline-offset-2 hover:bg-sunken"
           >
-            {isValid ? (
-              <TriangleAlert
-                role="img"
-                aria-label="Warning"
-                className="mt-0.5 size-4 shrink-0 text-waiting"
-              />
-            ) : (
-              <CircleX
-                role="img"
-                aria-label="Error"
-                className="mt-0.5 size-4 shrink-0 text-stopped"
-              />
-            )}
+            <Icon role="img" aria-label={label} className={`mt-0.5 size-4 shrink-0 ${colour}`} />
             <span className="min-w-0 wrap-anywhere">
               <span className="font-medium">Line {line}:</span> <SafeText text={message} />
             </span>

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { FormDialog } from "@/components/ui/dialog";
-import { Choice } from "@/components/ui/forms/field";
+import { Choice, Choices } from "@/components/ui/forms/field";
 import type { PolicyState } from "@/lib/contract/policy/policy";
 import { CanaryEnds, Preview, PublishedMeanwhile } from "./preview";
 import { usePublish, useWaiting } from "./queries";
@@ -46,8 +46,7 @@ export function PublishDialog({ draft, state, agents, onPublished, onClose }: Pu
     >
       <Preview active={active} source={source} />
       {active && (
-        <fieldset>
-          <legend className="mb-1 font-semibold">Publish to</legend>
+        <Choices legend="Publish to">
           <Choice
             type="radio"
             name="to"
@@ -74,7 +73,7 @@ export function PublishDialog({ draft, state, agents, onPublished, onClose }: Pu
                 />
               ))}
           </div>
-        </fieldset>
+        </Choices>
       )}
       <CanaryEnds canary={canary} />
       {isStale ? <PublishedMeanwhile /> : chosen?.length !== 0 && <Waiting query={waiting} />}

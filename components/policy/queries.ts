@@ -6,6 +6,7 @@ import {
 } from "@tanstack/react-query";
 import { useId } from "react";
 import { api, ApiError } from "@/components/api/api";
+import { paged, workedOut } from "@/components/api/query-options";
 import { isRefused } from "@/components/api/request";
 import { useSend } from "@/components/api/use-send";
 import {
@@ -27,12 +28,11 @@ export const usePolicyState = () =>
   useQuery({ queryKey: ["policy", "state"], queryFn: () => api.get(CONSOLE) });
 
 export const useVersions = () =>
-  useInfiniteQuery({
-    queryKey: ["policy", "versions"],
-    queryFn: ({ pageParam: cursor }) => api.get(`${CONSOLE}/versions`, { query: { cursor } }),
-    initialPageParam: "",
-    getNextPageParam: (page) => page.nextCursor,
-  });
+  useInfiniteQuery(
+    paged(["policy", "versions"], (cursor) =>
+      api.get(`${CONSOLE}/versions`, { query: { cursor } }),
+    ),
+  );
 
 export const useVersion = (version: number | null) =>
   useQuery({
@@ -55,10 +55,6 @@ export const useCheck = (source: string, enabled: boolean) =>
     gcTime: 0,
     enabled,
   });
-
-/** The server works it out once for each body, and it is kept only while it is shown. */
-const workedOut = <Answer>(name: string, body: object, queryFn: () => Promise<Answer>) =>
-  ({ queryKey: [`policy-${name}`, body], queryFn, staleTime: Infinity, gcTime: 0 }) as const;
 
 export const useDraftEntry = (body: { source: string; tool: string }, enabled: boolean) =>
   useQuery({

@@ -1,7 +1,6 @@
-import Link from "next/link";
+import { TitleLink } from "@/components/ui/link";
 import { formatCount } from "@/components/ui/text/format";
 import { SafeText } from "@/components/ui/text/safe-text";
-import { TitleText } from "@/components/ui/text/title-text";
 import type { ReplayGroup } from "@/lib/contract/policy/policy";
 
 interface GroupProps {
@@ -22,9 +21,7 @@ export function Group({ group: { count, actions }, heading, loosens }: GroupProp
       <ul className="max-h-72 divide-y overflow-y-auto border-t">
         {actions.map(({ id, title, agent, detail }) => (
           <li key={id} className="px-3 py-2 wrap-anywhere">
-            <Link prefetch={false} href={`/actions/${id}`} className="link">
-              <TitleText text={title} />
-            </Link>
+            <TitleLink id={id} title={title} />
             <p className="text-xs text-muted">
               <SafeText text={detail ? `${agent} · ${detail}` : agent} />
             </p>

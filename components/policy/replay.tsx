@@ -1,5 +1,6 @@
 import { Button } from "@/components/ui/button";
 import { CouldNotLoad } from "@/components/ui/empty";
+import { Meter } from "@/components/ui/meter";
 import { formatCount, plural } from "@/components/ui/text/format";
 import { Table } from "@/components/ui/lists/table";
 import { Time } from "@/components/ui/text/time";
@@ -10,7 +11,6 @@ import {
   type Fate,
   type ReplayReport,
 } from "@/lib/contract/policy/policy";
-import { Meter } from "./meter";
 import { useReplay } from "./queries";
 import { Group } from "./replay-group";
 

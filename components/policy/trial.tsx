@@ -2,14 +2,13 @@ import { useQueryState } from "nuqs";
 import { useState } from "react";
 import { VERDICTS } from "@/components/actions/detail/checks";
 import { EvidenceCard } from "@/components/actions/detail/promised-and-found";
-import { Pane } from "@/components/actions/detail/pane";
 import { useActions } from "@/components/actions/queries";
 import { PredictedRows } from "@/components/actions/rows/rows";
 import { contentOf, Fields } from "@/components/actions/values/value";
-import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Loaded } from "@/components/ui/empty";
 import { Field, Input, Select } from "@/components/ui/forms/field";
+import { Pane } from "@/components/ui/pane";
 import { withMarks } from "@/components/ui/text/hidden-characters";
 import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { SafeText } from "@/components/ui/text/safe-text";
@@ -18,6 +17,7 @@ import type { Evidence } from "@/lib/contract/actions/evidence";
 import type { Trial } from "@/lib/contract/policy/trial";
 import { useTrial } from "./queries";
 import { labelled } from "./trial-labels";
+import { TrialResult } from "./trial-result";
 
 const FIRST_FIELDS = 12;
 
@@ -72,21 +72,10 @@ function Result(asked: { source: string; actionId: string }) {
   return (
     <Loaded query={query}>
       {({ ruling, notes, target, evidence, outcome }) => (
-        <div className="flex flex-col gap-3">
-          <div className="flex items-start justify-between gap-3">
-            <p role="status">
-              <SafeText text={[ruling, ...notes].join(" ")} />
-              {query.error && " The last read got no answer, so this is the one before."}
-            </p>
-            <Button size="sm" busy={query.isFetching} onClick={() => void query.refetch()}>
-              Read again
-            </Button>
-          </div>
+        <TrialResult query={query} summary={<SafeText text={[ruling, ...notes].join(" ")} />}>
           {outcome && (
             <Notice>
-              <span className="font-medium text-ink">
-                <SafeText text={outcome} />
-              </span>
+              <SafeText className="font-medium text-ink" text={outcome} />
             </Notice>
           )}
           {evidence?.latest && (
@@ -108,7 +97,7 @@ function Result(asked: { source: string; actionId: string }) {
           )}
           {evidence?.observed && <Answer title="Evidence" observed={evidence.observed} />}
           {target && <Target {...target} />}
-        </div>
+        </TrialResult>
       )}
     </Loaded>
   );

@@ -1,6 +1,6 @@
 import { CircleX, TriangleAlert } from "lucide-react";
-import Link from "next/link";
 import { withQuery } from "@/components/api/api";
+import { Link } from "@/components/ui/link";
 import { formatCount, plural } from "@/components/ui/text/format";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { FINDINGS, type RunOverview } from "@/lib/contract/runs/runs";
@@ -49,7 +49,7 @@ export function Findings(props: Props) {
               <SpanLink key={span} span={span} {...props} />
             ))}
             {actionId && (
-              <Link prefetch={false} href={`/actions/${actionId}`} className={LINK}>
+              <Link href={`/actions/${actionId}`} className={LINK}>
                 See the action
               </Link>
             )}

@@ -1,11 +1,11 @@
 // An action's run, as the action's page shows it.
 import { Stamp, Waypoints } from "lucide-react";
-import Link from "next/link";
 import { ObservedIcon } from "@/components/observing/marks";
 import { withQuery } from "@/components/api/api";
 import { Badge, StateBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/empty";
+import { Link } from "@/components/ui/link";
 import { plural } from "@/components/ui/text/format";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
@@ -37,7 +37,7 @@ export function TripwireWarning({ action }: Props) {
   );
   return (
     <Notice tone="doubt" role="alert" action={link}>
-      <strong className="font-semibold">
+      <strong>
         The {names.length > 1 ? "guardrails" : "guardrail"} <SafeText text={NAMES.format(names)} />{" "}
         tripped in this run.
       </strong>{" "}
@@ -102,7 +102,6 @@ function StepRow({ step, path }: { step: Step; path: string }) {
   return (
     <li>
       <Link
-        prefetch={false}
         href={kind === "action" ? `/actions/${id}` : withQuery(path, { span: id })}
         className="flex items-center gap-1.5 rounded-md px-1.5 py-1 hover:bg-sunken"
       >
@@ -115,9 +114,7 @@ function StepRow({ step, path }: { step: Step; path: string }) {
         {state && <StateBadge state={state} />}
         {trouble && (
           <Badge tone="stopped">
-            <span className="max-w-28 truncate">
-              <SafeText text={trouble} />
-            </span>
+            <SafeText className="max-w-28 truncate" text={trouble} />
           </Badge>
         )}
         <span className="ml-auto text-xs whitespace-nowrap text-muted">

@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { SafeText } from "@/components/ui/text/safe-text";
 import type { RunOverview } from "@/lib/contract/runs/runs";
@@ -21,12 +21,7 @@ export function OtherRuns({
       <Notice key={text}>
         {text}
         {traceIds.map((id) => (
-          <Link
-            key={id}
-            prefetch={false}
-            href={runPath(id)}
-            className="link ml-1.5 font-mono text-xs wrap-anywhere"
-          >
+          <Link key={id} href={runPath(id)} className="link ml-1.5 font-mono text-xs wrap-anywhere">
             <SafeText text={id} />
           </Link>
         ))}

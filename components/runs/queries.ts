@@ -1,16 +1,11 @@
-import {
-  skipToken,
-  useInfiniteQuery,
-  useMutation,
-  useQuery,
-  type InfiniteData,
-} from "@tanstack/react-query";
+import { skipToken, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 import { api, withQuery } from "@/components/api/api";
 import type { QueryOf } from "@/components/api/calls";
+import { paged } from "@/components/api/query-options";
 import { isRefused } from "@/components/api/request";
-import type { ActionView, Page } from "@/lib/contract/actions/action";
+import type { ActionView } from "@/lib/contract/actions/action";
 import { LIMITS } from "@/lib/contract/http/limits";
-import type { Receipt, RunTimeline, RunView } from "@/lib/contract/runs/runs";
+import type { Receipt, RunTimeline } from "@/lib/contract/runs/runs";
 import type { RunStory } from "@/lib/contract/runs/story";
 
 /** A run goes quiet with no event to say so. */
@@ -25,16 +20,11 @@ export const runPath = (traceId: string) => `/runs/${encodeURIComponent(traceId)
 /** A call's place in the story of its run. */
 export const callPath = (traceId: string, call: string) => withQuery(runPath(traceId), { call });
 
-const allRuns = (data: InfiniteData<Page<RunView>>) => data.pages.flatMap((page) => page.items);
-
 export const useRuns = (filter: RunFilter, limit = 50) =>
   useInfiniteQuery({
-    queryKey: ["runs", "list", filter, limit],
-    queryFn: ({ pageParam }) =>
-      api.get("/api/v1/runs", { query: { ...filter, limit, cursor: pageParam } }),
-    initialPageParam: "",
-    getNextPageParam: (page) => page.nextCursor,
-    select: allRuns,
+    ...paged(["runs", "list", filter, limit], (cursor) =>
+      api.get("/api/v1/runs", { query: { ...filter, limit, cursor } }),
+    ),
     refetchInterval: QUIET_CHECK_MS,
     gcTime: 0,
   });

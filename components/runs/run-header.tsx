@@ -1,4 +1,5 @@
 import { Badge } from "@/components/ui/badge";
+import { Facts } from "@/components/ui/facts";
 import { CopyButton } from "@/components/ui/text/code";
 import { formatCount, plural } from "@/components/ui/text/format";
 import { Notice } from "@/components/ui/notice";
@@ -7,7 +8,6 @@ import { SafeText } from "@/components/ui/text/safe-text";
 import { Time } from "@/components/ui/text/time";
 import { RUN_STATUSES, type RunOverview } from "@/lib/contract/runs/runs";
 import { formatTook } from "./duration";
-import { Facts } from "./facts";
 import { OtherRuns } from "./other-runs";
 import { RUN_TONES, RunBadge } from "./run-status";
 import { TaskRuns } from "./task-runs";

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import { withQuery } from "@/components/api/api";
 import { Dot } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { Time } from "@/components/ui/text/time";
 import { ERASED, MASKED } from "@/lib/contract/actions/masked";
@@ -29,7 +29,7 @@ function Others({ taskId, traceId }: { taskId: string; traceId: string }) {
       {others.map(({ traceId: id, name, status, startedAt }) => (
         <span key={id} className="flex max-w-full items-center gap-1.5">
           <Dot tone={RUN_TONES[status]} />
-          <Link prefetch={false} href={runPath(id)} className="link max-w-64 truncate">
+          <Link href={runPath(id)} className="link max-w-64 truncate">
             <SafeText text={name} />
           </Link>
           <span className="text-xs whitespace-nowrap text-muted">
@@ -38,7 +38,7 @@ function Others({ taskId, traceId }: { taskId: string; traceId: string }) {
         </span>
       ))}
       {hasNextPage && (
-        <Link prefetch={false} href={withQuery("/runs", { q: taskId })} className="link">
+        <Link href={withQuery("/runs", { q: taskId })} className="link">
           See all
         </Link>
       )}

@@ -1,8 +1,8 @@
 import { useActions } from "@/components/actions/queries";
-import { MoreRows } from "@/components/actions/queues/action-rows";
 import { FoundRows } from "@/components/actions/queues/found-rows";
 import { ButtonLink } from "@/components/ui/button";
 import { Loaded, NothingYet } from "@/components/ui/empty";
+import { MoreRows } from "@/components/ui/lists/more-rows";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
 import { ApiError } from "@/components/api/request";

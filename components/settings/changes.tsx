@@ -1,5 +1,5 @@
-import { Button } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/empty";
+import { MoreButton } from "@/components/ui/lists/more-rows";
 import { Section } from "@/components/ui/page";
 import { Time } from "@/components/ui/text/time";
 import { useChanges } from "./queries";
@@ -13,35 +13,27 @@ export function Changes() {
       description="To people, keys, policy, halts and notices, newest first."
     >
       <Loaded query={changes}>
-        {({ pages }) => (
+        {(all) => (
           <Rows label="Changes">
-            {pages
-              .flatMap(({ items }) => items)
-              .map(({ seq, text, topic, actor, at }) => (
-                <Row
-                  key={seq}
-                  title={text}
-                  detail={
-                    <>
-                      <span className="capitalize">{topic}</span> · by {actor}
-                    </>
-                  }
-                >
-                  <Time at={at} />
-                </Row>
-              ))}
+            {all.map(({ seq, text, topic, actor, at }) => (
+              <Row
+                key={seq}
+                title={text}
+                detail={
+                  <>
+                    <span className="capitalize">{topic}</span> · by {actor}
+                  </>
+                }
+              >
+                <Time at={at} />
+              </Row>
+            ))}
           </Rows>
         )}
       </Loaded>
-      {changes.hasNextPage && (
-        <Button
-          className="self-center"
-          busy={changes.isFetchingNextPage}
-          onClick={() => void changes.fetchNextPage()}
-        >
-          Show older changes
-        </Button>
-      )}
+      <MoreButton pages={changes} className="self-center">
+        Show older changes
+      </MoreButton>
     </Section>
   );
 }

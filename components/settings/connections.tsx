@@ -1,5 +1,5 @@
-import Link from "next/link";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { Code } from "@/components/ui/text/code";
 import { Dialog } from "@/components/ui/dialog";
 import { Loaded, NothingYet } from "@/components/ui/empty";

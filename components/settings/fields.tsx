@@ -1,5 +1,4 @@
-import type { ReactNode } from "react";
-import { Choice, Field, Input } from "@/components/ui/forms/field";
+import { Choice, Choices, Field, Input } from "@/components/ui/forms/field";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { PASSWORD_LENGTH, type Group } from "@/lib/contract/people/access";
 
@@ -23,23 +22,9 @@ export function NewPasswordField({ label, hint = "", required }: PasswordProps) 
   );
 }
 
-interface ChoicesProps {
+interface GroupChoicesProps {
   legend: string;
   hint?: string;
-  children: ReactNode;
-}
-
-export function Choices({ legend, hint, children }: ChoicesProps) {
-  return (
-    <fieldset className="min-w-0 wrap-anywhere">
-      <legend className="mb-1 font-medium">{legend}</legend>
-      {children}
-      {hint && <p className="mt-1 text-xs text-muted">{hint}</p>}
-    </fieldset>
-  );
-}
-
-interface GroupChoicesProps extends Omit<ChoicesProps, "children"> {
   groups: Group[];
   chosen?: string[];
 }

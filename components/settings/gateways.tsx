@@ -1,7 +1,7 @@
-import Link from "next/link";
 import { withQuery } from "@/components/api/api";
 import { Badge } from "@/components/ui/badge";
 import { Loaded, NothingYet } from "@/components/ui/empty";
+import { Link } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import { plural } from "@/components/ui/text/format";
 import { withMarks } from "@/components/ui/text/hidden-characters";
@@ -111,7 +111,6 @@ const Unclassified = ({ tools }: { tools: string[] }) => (
         className="link py-1 font-mono"
         aria-label={`Classify ${withMarks(tool)}`}
         href={withQuery("/policy", { classify: tool })}
-        prefetch={false}
       >
         <SafeText text={tool} />
       </Link>

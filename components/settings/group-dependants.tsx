@@ -35,33 +35,22 @@ function Dependants({
     return <p>No tool, agent or channel names it.</p>;
   return (
     <Notice tone="waiting">
-      {tools.length > 0 && (
-        <p>
-          The policy names it as reviewers of{" "}
-          <strong className="font-semibold">
-            <SafeText text={tools.join(", ")} />
-          </strong>
-          . Where it is the only group named, nobody can approve until the policy changes.
-        </p>
-      )}
-      {agents.length > 0 && (
-        <p>
-          It lets its members see the actions and runs of{" "}
-          <strong className="font-semibold">
-            <SafeText text={agents.join(", ")} />
-          </strong>
-          .
-        </p>
-      )}
-      {channels.length > 0 && (
-        <p>
-          Its notices go to{" "}
-          <strong className="font-semibold">
-            <SafeText text={channels.join(", ")} />
-          </strong>
-          .
-        </p>
-      )}
+      <Listed names={tools} before="The policy names it as reviewers of">
+        Where it is the only group named, nobody can approve until the policy changes.
+      </Listed>
+      <Listed names={agents} before="It lets its members see the actions and runs of" />
+      <Listed names={channels} before="Its notices go to" />
     </Notice>
   );
 }
+
+const Listed = (props: { names: string[]; before: string; children?: string }) =>
+  props.names.length > 0 && (
+    <p>
+      {props.before}{" "}
+      <strong>
+        <SafeText text={props.names.join(", ")} />
+      </strong>
+      . {props.children}
+    </p>
+  );

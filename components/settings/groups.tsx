@@ -1,7 +1,7 @@
 import { Badge } from "@/components/ui/badge";
 import { SendDialog } from "@/components/ui/dialog";
 import { Loaded, NothingYet } from "@/components/ui/empty";
-import { Choice } from "@/components/ui/forms/field";
+import { Choice, Choices } from "@/components/ui/forms/field";
 import { textOf, textsOf } from "@/components/ui/forms/form-text";
 import { withMarks } from "@/components/ui/text/hidden-characters";
 import { useNames } from "@/components/api/names";
@@ -9,7 +9,6 @@ import { Section } from "@/components/ui/page";
 import { SafeText } from "@/components/ui/text/safe-text";
 import type { Group } from "@/lib/contract/people/access";
 import { canReview, type Person } from "@/lib/contract/people/roles";
-import { Choices } from "./fields";
 import { Opener } from "@/components/ui/opener";
 import { GroupDependants } from "./group-dependants";
 import { NameField } from "./name-field";

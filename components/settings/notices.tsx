@@ -1,7 +1,7 @@
-import Link from "next/link";
 import { api } from "@/components/api/api";
 import { Badge } from "@/components/ui/badge";
 import { Loaded, NothingYet } from "@/components/ui/empty";
+import { Link } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { Time } from "@/components/ui/text/time";

@@ -1,7 +1,7 @@
-import { useHold } from "@/components/ui/lists/hold";
 import { isRefused } from "@/components/api/request";
 import { UnknownResult } from "@/components/api/send";
 import { useSend, type Sending } from "@/components/api/use-send";
+import { useHold } from "@/components/ui/use-hold";
 
 /**
  * A change to how one signs in. The sign-in library keeps no answers to ask for, so `unknown` says

@@ -1,8 +1,7 @@
-import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/page";
-import { SafeText } from "@/components/ui/text/safe-text";
 import { Time } from "@/components/ui/text/time";
 import type { KeyView } from "@/lib/contract/people/access";
+import { LastUsed, WordBadges } from "./keys";
 import { remove, useOwnKeys } from "./queries";
 import { Removal } from "./removal";
 import { Row, Rows } from "./rows";
@@ -27,21 +26,10 @@ function OwnKey({ view }: { view: KeyView }) {
   return (
     <Row
       title={title}
-      badges={[name, ...(via ? [`via ${via}`] : [])].map((word) => (
-        <Badge key={word}>
-          <SafeText text={word} />
-        </Badge>
-      ))}
+      badges={<WordBadges words={[name, via && `via ${via}`]} />}
       detail={
         <>
-          Made <Time at={createdAt} /> ·{" "}
-          {lastUsedAt ? (
-            <>
-              last used <Time at={lastUsedAt} />
-            </>
-          ) : (
-            "never used"
-          )}
+          Made <Time at={createdAt} /> · <LastUsed at={lastUsedAt} />
           {expiresAt && (
             <>
               {" "}

@@ -2,11 +2,11 @@ import { useState } from "react";
 import { useSignInOptions } from "@/components/sign-in/queries";
 import { ApiError } from "@/components/api/api";
 import { SendDialog } from "@/components/ui/dialog";
-import { Choice, Field, Input } from "@/components/ui/forms/field";
+import { Choice, Choices, Field, Input } from "@/components/ui/forms/field";
 import { optionalTextOf, textOf, textsOf } from "@/components/ui/forms/form-text";
 import type { Group } from "@/lib/contract/people/access";
 import { ROLES, roleSchema, type Person, type Role } from "@/lib/contract/people/roles";
-import { Choices, GroupChoices, NewPasswordField } from "./fields";
+import { GroupChoices, NewPasswordField } from "./fields";
 import { useAddPerson, useChangePerson } from "./queries";
 
 export const ROLE_WORDS: Record<Role, { label: string; hint: string }> = {

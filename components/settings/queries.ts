@@ -1,5 +1,6 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { api } from "@/components/api/api";
+import { paged } from "@/components/api/query-options";
 import { useSend } from "@/components/api/use-send";
 import type { SeenChange } from "@/lib/contract/actions/servers";
 import type { GroupChange, NewPerson, PersonChange } from "@/lib/contract/people/access";
@@ -42,10 +43,9 @@ export const useTeam = () =>
 
 export const useChanges = () =>
   useInfiniteQuery({
-    queryKey: ["settings", "changes"],
-    queryFn: ({ pageParam: cursor }) => api.get("/api/console/changes", { query: { cursor } }),
-    initialPageParam: "",
-    getNextPageParam: (page) => page.nextCursor,
+    ...paged(["settings", "changes"], (cursor) =>
+      api.get("/api/console/changes", { query: { cursor } }),
+    ),
     meta: { also: ["policy", "halts"] },
   });
 

@@ -24,9 +24,7 @@ export function Row({ title, badges, detail, children }: RowProps) {
     <li className="flex items-center gap-3 px-3 py-2.5">
       <div className="flex min-w-0 flex-1 flex-col gap-0.5 wrap-anywhere">
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-          <span className="font-medium">
-            <SafeText text={title} />
-          </span>
+          <SafeText className="font-medium" text={title} />
           {badges}
         </div>
         {detail && <div className="text-xs text-muted">{detail}</div>}

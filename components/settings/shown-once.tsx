@@ -2,8 +2,8 @@ import { use, useEffect, useEffectEvent, useRef, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Code } from "@/components/ui/text/code";
 import { Dialog } from "@/components/ui/dialog";
-import { useHold } from "@/components/ui/lists/hold";
 import { LeaveContext, type Details } from "@/components/api/use-send";
+import { useHold } from "@/components/ui/use-hold";
 
 export interface Secret {
   what: string;

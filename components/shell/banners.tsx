@@ -16,7 +16,7 @@ import type { Connection } from "./use-live";
 
 const Halted = ({ halt }: { halt: Halt }) => (
   <>
-    <strong className="font-semibold">
+    <strong>
       <SafeText text={scopeOf(halt)} /> is halted.
     </strong>{" "}
     <HaltCause halt={halt} />
@@ -32,8 +32,7 @@ export function Banners({ connection, children }: { connection: Connection; chil
     <aside aria-label="Alerts" className="max-h-[35dvh] shrink-0 overflow-y-auto empty:hidden">
       {connection === "down" && (
         <Banner tone="stopped" icon={WifiOff}>
-          <strong className="font-semibold">The connection is down.</strong> What you see may be out
-          of date. Reconnecting…
+          <strong>The connection is down.</strong> What you see may be out of date. Reconnecting…
         </Banner>
       )}
       {children}
@@ -47,8 +46,8 @@ export function Banners({ connection, children }: { connection: Connection; chil
             </ButtonLink>
           }
         >
-          <strong className="font-semibold">A second factor is required of you.</strong> Until you
-          set one up, you can only look.
+          <strong>A second factor is required of you.</strong> Until you set one up, you can only
+          look.
         </Banner>
       )}
       {halts

@@ -1,8 +1,8 @@
 import { OctagonPause } from "lucide-react";
-import Link from "next/link";
 import { usePerson } from "@/components/api/person";
 import { runPath } from "@/components/runs/queries";
 import { Dialog } from "@/components/ui/dialog";
+import { Link } from "@/components/ui/link";
 import { Opener } from "@/components/ui/opener";
 import { plural } from "@/components/ui/text/format";
 import { SafeText } from "@/components/ui/text/safe-text";
@@ -34,7 +34,6 @@ function List({ halts, onClose }: { halts: Halt[]; onClose: () => void }) {
           <li key={halt.id} className="flex items-center gap-3 py-2">
             <p className="min-w-0 flex-1 wrap-anywhere">
               <Link
-                prefetch={false}
                 href={runPath(halt.run ?? "")}
                 onClick={onClose}
                 className="link block font-mono text-xs"

@@ -1,11 +1,11 @@
 import { CircleCheck, CircleHelp, CircleX } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { useHold } from "@/components/ui/lists/hold";
 import { Opener } from "@/components/ui/opener";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { AnswerLost, UnknownResult } from "@/components/api/send";
 import { useOverdue, type LeftSend } from "@/components/api/use-send";
+import { useHold } from "@/components/ui/use-hold";
 import { Banner } from "./banner";
 
 /** A change that succeeds sooner needs no word: the page shows it. */
@@ -26,7 +26,7 @@ export function LeftSendBanner({ send, onDismiss }: { send: LeftSend; onDismiss:
   useEffect(() => void send.answer.then((details) => succeed(details), setEnding), [send]);
 
   const what = (
-    <strong className="font-semibold">
+    <strong>
       <SafeText text={(ending && "details" in ending && ending.details?.once) || send.what} />
     </strong>
   );

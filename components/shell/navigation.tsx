@@ -12,8 +12,8 @@ import {
   Waypoints,
   type LucideIcon,
 } from "lucide-react";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
+import { Link } from "@/components/ui/link";
 import { formatCount } from "@/components/ui/text/format";
 import type { WorkQueue } from "@/lib/contract/console/console";
 import { useCounts } from "./queries";
@@ -65,7 +65,6 @@ export function Navigation() {
         <Link
           key={href}
           href={href}
-          prefetch={false}
           ref={href === section && counts ? reveal : undefined}
           aria-current={href === section ? "page" : undefined}
           className={clsx(

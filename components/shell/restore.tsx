@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/components/ui/link";
 import { ErrorNotice } from "@/components/ui/notice";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { Time } from "@/components/ui/text/time";
@@ -6,9 +6,8 @@ import type { useRestoreChecks } from "./queries";
 
 export const Restored = ({ to }: { to: string }) => (
   <>
-    <strong className="font-semibold">The store was restored, so everything is halted.</strong> Its
-    last change was <Time at={to} />. What came after is forgotten, and may be missing from any
-    page.
+    <strong>The store was restored, so everything is halted.</strong> Its last change was{" "}
+    <Time at={to} />. What came after is forgotten, and may be missing from any page.
   </>
 );
 
@@ -29,7 +28,7 @@ export function RestoreChecks({ checks: { data, error }, onLeave }: RestoreCheck
         {data.map(({ title, advice, items, path }) => (
           <section key={title} className="px-3 py-2 wrap-anywhere">
             <h3 className="font-medium">
-              <Link prefetch={false} href={path} className="link" onClick={onLeave}>
+              <Link href={path} className="link" onClick={onLeave}>
                 {title}
               </Link>
             </h3>

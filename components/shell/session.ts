@@ -4,8 +4,8 @@ import { useEffect } from "react";
 import { turnOffHere } from "@/components/settings/push/subscription";
 import { localPath } from "@/components/sign-in/local-path";
 import { api, ApiError, withQuery } from "@/components/api/api";
-import { isHeld } from "@/components/ui/lists/hold";
 import { useSend } from "@/components/api/use-send";
+import { isHeld } from "@/components/ui/use-hold";
 
 const SIGN_IN = "/sign-in";
 const SIGNED_OUT_POLL_MS = 2000;

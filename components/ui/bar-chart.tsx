@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import Link from "next/link";
+import { Link } from "./link";
 import { formatCount } from "./text/format";
 
 export interface Bar {
@@ -41,7 +41,6 @@ export function BarChart({ bars, className }: { bars: Bar[]; className: string }
             </span>
             {bar.href && heightOf(bar) > 0 ? (
               <Link
-                prefetch={false}
                 tabIndex={-1}
                 href={bar.href}
                 aria-label={bar.text}

@@ -1,7 +1,7 @@
 "use client";
 import { clsx } from "clsx";
-import Link from "next/link";
 import type { ComponentProps } from "react";
+import { Link } from "./link";
 
 const VARIANTS = {
   primary: "border-transparent bg-accent text-on-accent hover:brightness-110",
@@ -70,5 +70,5 @@ export function ButtonLink({
   className,
   ...rest
 }: ComponentProps<typeof Link> & Appearance) {
-  return <Link prefetch={false} {...rest} className={classesOf({ variant, size, className })} />;
+  return <Link {...rest} className={classesOf({ variant, size, className })} />;
 }

@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
+import { Button } from "./button";
 import { SafeText } from "./text/safe-text";
 import { TONES, type Tone } from "./tone";
 
@@ -23,6 +24,27 @@ export function Notice({ tone = "neutral", action, role, children }: NoticeProps
       <div className="min-w-0 flex-1 basis-56 wrap-anywhere">{children}</div>
       {action}
     </div>
+  );
+}
+
+interface OutdatedProps {
+  /** The button that leads on. */
+  label?: string;
+  onClick: ComponentProps<typeof Button>["onClick"];
+  children: ReactNode;
+}
+
+/** Says that what a person is about to decide on has changed since it was drawn. */
+export function Outdated({ label = "Take a fresh look", onClick, children }: OutdatedProps) {
+  const button = (
+    <Button size="sm" onClick={onClick}>
+      {label}
+    </Button>
+  );
+  return (
+    <Notice tone="waiting" role="alert" action={button}>
+      {children}
+    </Notice>
   );
 }
 

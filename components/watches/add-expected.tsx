@@ -1,9 +1,8 @@
 import { useQueryState } from "nuqs";
 import { useState } from "react";
 import { Difference } from "@/components/policy/difference";
-import { DraftingDialog } from "@/components/policy/drafting-dialog";
+import { DraftingDialog, DraftOffer } from "@/components/policy/drafting-dialog";
 import type { Draft } from "@/components/policy/use-draft";
-import { FormDialog } from "@/components/ui/dialog";
 import { Field, Select } from "@/components/ui/forms/field";
 import { withMarks } from "@/components/ui/text/hidden-characters";
 import { useDraftExpected } from "./queries";
@@ -34,20 +33,8 @@ function Offer({ actionId, draft, onClose }: OfferProps) {
   if (!offered.data)
     return <DraftingDialog title={TITLE} onClose={onClose} error={offered.error} />;
   const source = data?.source;
-  function add() {
-    if (source) draft.change(source);
-    onClose();
-  }
   return (
-    <FormDialog
-      wide
-      title={TITLE}
-      submit="Add to the draft"
-      disabled={!source}
-      error={error}
-      onClose={onClose}
-      onSubmit={add}
-    >
+    <DraftOffer title={TITLE} draft={draft} source={source} error={error} onClose={onClose}>
       <p>
         Once you publish, such records are only counted. This one stays in Unverified until it is
         resolved.
@@ -66,6 +53,6 @@ function Offer({ actionId, draft, onClose }: OfferProps) {
         </Select>
       </Field>
       {source && <Difference before={draft.source} after={source} />}
-    </FormDialog>
+    </DraftOffer>
   );
 }

@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/components/ui/link";
 import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { plural } from "@/components/ui/text/format";
 import { SafeText } from "@/components/ui/text/safe-text";
@@ -29,7 +29,7 @@ export function CoverageLine() {
   const open = found.reduce((sum, it) => sum + it.open, 0);
   const [upTo] = watches.map((it) => it.upTo ?? "").sort();
   const link = (
-    <Link prefetch={false} href="/watches" className="link">
+    <Link href="/watches" className="link">
       Watches
     </Link>
   );
@@ -37,13 +37,13 @@ export function CoverageLine() {
     <section aria-label="Coverage">
       <Notice tone={open > 0 ? "doubt" : troubled.length > 0 ? "waiting" : "neutral"} action={link}>
         {open > 0 && (
-          <strong className="font-semibold">
+          <strong>
             {plural(open, "item")} in Unverified from <Names of={found} />, which no action
             explains.{" "}
           </strong>
         )}
         {troubled.length > 0 && (
-          <strong className="font-semibold">
+          <strong>
             <Names of={troubled} />{" "}
             {troubled.some(({ behind }) => behind) ? "fell behind" : "could not be read"}.{" "}
           </strong>

@@ -1,8 +1,4 @@
 // The top of an unexplained item's page: the record, when it was made and where it was read.
-import Link from "next/link";
-import { Fold } from "@/components/actions/detail/fold";
-import { Pane } from "@/components/actions/detail/pane";
-import { MoreRows } from "@/components/actions/queues/action-rows";
 import { LongText } from "@/components/actions/values/portion";
 import { Fields } from "@/components/actions/values/value";
 import { usePerson } from "@/components/api/person";
@@ -10,7 +6,11 @@ import { HaltSwitch } from "@/components/shell/halt";
 import { ButtonLink } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/empty";
 import { ExportButton } from "@/components/ui/filters/export-button";
+import { Fold } from "@/components/ui/fold";
+import { Link } from "@/components/ui/link";
+import { MoreRows } from "@/components/ui/lists/more-rows";
 import { Section } from "@/components/ui/page";
+import { Pane } from "@/components/ui/pane";
 import { plural } from "@/components/ui/text/format";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { Time } from "@/components/ui/text/time";
@@ -24,7 +24,7 @@ const FIRST_FIELDS = 12;
 export const FoundBy = ({ action }: { action: ActionView }) => (
   <p className="text-muted">
     Nobody proposed this. The watch{" "}
-    <Link prefetch={false} href="/watches" className="link font-mono">
+    <Link href="/watches" className="link font-mono">
       <SafeText text={action.envelope.tool} />
     </Link>{" "}
     found it <Time at={action.createdAt} />.
@@ -109,7 +109,7 @@ export function CountedRecords({ id, count }: { id: string; count: number }) {
                   >
                     <Fields value={record} first={FIRST_FIELDS} />
                     {names && (
-                      <Link prefetch={false} href={`/actions/${names}`} className="link">
+                      <Link href={`/actions/${names}`} className="link">
                         The action that it names
                       </Link>
                     )}

@@ -1,14 +1,14 @@
 // Where an unexplained record may have come from.
-import Link from "next/link";
 import { useState } from "react";
-import { ChangedMeanwhile, useChange } from "@/components/actions/moves/changed-meanwhile";
+import { ChangedMeanwhile, useChangeSince } from "@/components/actions/moves/changed-meanwhile";
 import { MOVES, useActionChange } from "@/components/actions/moves/moves";
-import { StateBadge } from "@/components/ui/badge";
+import { runPath } from "@/components/runs/queries";
 import { Button } from "@/components/ui/button";
-import { FormDialog } from "@/components/ui/dialog";
+import { SendDialog } from "@/components/ui/dialog";
 import { Loaded } from "@/components/ui/empty";
 import { Field, Input } from "@/components/ui/forms/field";
 import { textOf } from "@/components/ui/forms/form-text";
+import { Link, OtherAction } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { TitleText } from "@/components/ui/text/title-text";
@@ -18,15 +18,6 @@ import { Moment } from "./moment";
 import { useLeads } from "./queries";
 
 const ROW = "flex flex-wrap items-center gap-x-3 gap-y-1 px-3 py-2";
-
-const Linked = ({ to }: { to: ActionLink }) => (
-  <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
-    <Link prefetch={false} href={`/actions/${to.id}`} className="link wrap-anywhere">
-      <TitleText text={to.title} />
-    </Link>
-    <StateBadge state={to.state} reason={to.reason} />
-  </span>
-);
 
 type Choose = (other: ActionLink) => void;
 
@@ -50,12 +41,12 @@ function LeadLists({ detail: { action }, onChoose }: { detail: ActionDetail; onC
         <>
           {explainedBy && (
             <Section title="A person says that it is this action">
-              <Linked to={explainedBy} />
+              <OtherAction to={explainedBy} />
             </Section>
           )}
           {names && (
             <Section title="The action that it names">
-              <Linked to={names} />
+              <OtherAction to={names} />
             </Section>
           )}
           <Section title="Actions most like it">
@@ -78,11 +69,7 @@ function LeadLists({ detail: { action }, onChoose }: { detail: ActionDetail; onC
               <ul className="card divide-y">
                 {runs.map(({ traceId, name, agent, startedAt }) => (
                   <li key={traceId} className={ROW}>
-                    <Link
-                      prefetch={false}
-                      href={`/runs/${encodeURIComponent(traceId)}`}
-                      className="link min-w-0 wrap-anywhere"
-                    >
+                    <Link href={runPath(traceId)} className="link min-w-0 wrap-anywhere">
                       <SafeText text={name} />
                     </Link>
                     <span className="ml-auto text-xs text-muted">
@@ -104,7 +91,7 @@ function Alike({ other, onChoose }: { other: AlikeAction; onChoose?: Choose }) {
   return (
     <li className={ROW}>
       <div className="min-w-0 flex-1 basis-60">
-        <Linked to={other} />
+        <OtherAction to={other} />
         <p className="text-xs wrap-anywhere text-muted">
           <SafeText text={agent} /> · <Moment at={createdAt} /> ·{" "}
           <SafeText text={`shares ${shared.join(", ")}. ${ruledOut ?? ""}`} />
@@ -131,26 +118,26 @@ function SameDialog({ opened, latest, other, onClose }: SameProps) {
   const sending = useActionChange((comment: string) =>
     MOVES.resolve.send(item, { reason: "happened", comment, explainedBy: other.id }),
   );
-  const change = useChange("resolve", opened, latest, sending.isPending || sending.isSuccess);
+  const change = useChangeSince("resolve", opened, latest, sending.isPending || sending.isSuccess);
   return (
-    <FormDialog
+    <SendDialog
       title="Resolve it as this action's effect?"
       submit="Resolve"
-      busy={sending.isPending}
+      change={sending}
       disabled={change !== undefined}
-      error={sending.error}
+
       footer={change && <ChangedMeanwhile change={change} onLook={onClose} />}
       onClose={onClose}
-      onSubmit={(form) => sending.mutate(textOf(form, "comment"), { onSuccess: onClose })}
+      input={(form) => textOf(form, "comment")}
     >
       <p className="font-medium wrap-anywhere">
         <TitleText text={item.title} />
       </p>
-      <Linked to={other} />
+      <OtherAction to={other} />
       <p className="text-muted">{MOVES.resolve.consequence} The other action stays as it is.</p>
       <Field label="Comment" hint="Say where you looked and what you saw.">
         <Input name="comment" required autoComplete="off" data-autofocus />
       </Field>
-    </FormDialog>
+    </SendDialog>
   );
 }

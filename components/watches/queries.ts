@@ -1,5 +1,6 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { api } from "@/components/api/api";
+import { paged, workedOut } from "@/components/api/query-options";
 
 const POLL_MS = 5000;
 
@@ -23,29 +24,20 @@ export const useLeads = (id: string, version: string) =>
 
 export const useCountedRecords = (id: string) =>
   useInfiniteQuery({
-    queryKey: ["counted-records", id],
-    queryFn: ({ pageParam: cursor }) =>
+    ...paged(["counted-records", id], (cursor) =>
       api.get("/api/v1/actions/:id/records", { params: { id }, query: { cursor, limit: 20 } }),
-    initialPageParam: "",
-    getNextPageParam: (page) => page.nextCursor,
-    select: ({ pages }) => pages.flatMap(({ items }) => items),
+    ),
     gcTime: 0,
   });
 
 /** It reads a real destination, so only when it is asked to. */
 export const useWatchTrial = (body: { source: string; watch: string }) =>
   useQuery({
-    queryKey: ["watch-trial", body],
-    queryFn: () => api.ask("/api/console/policy/watch-trials", { body }),
-    staleTime: Infinity,
-    gcTime: 0,
+    ...workedOut("watch-trial", body, () => api.ask("/api/console/policy/watch-trials", { body })),
     retry: false,
   });
 
 export const useDraftExpected = (body: { source: string; actionId: string; line?: string }) =>
-  useQuery({
-    queryKey: ["policy-expected", body],
-    queryFn: () => api.ask("/api/console/policy/draft-expected", { body }),
-    staleTime: Infinity,
-    gcTime: 0,
-  });
+  useQuery(
+    workedOut("expected", body, () => api.ask("/api/console/policy/draft-expected", { body })),
+  );

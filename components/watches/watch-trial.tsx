@@ -1,10 +1,10 @@
-import Link from "next/link";
-import { Fold } from "@/components/actions/detail/fold";
 import { Fields } from "@/components/actions/values/value";
+import { TrialResult } from "@/components/policy/trial-result";
 import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Loaded } from "@/components/ui/empty";
+import { Fold } from "@/components/ui/fold";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Opener } from "@/components/ui/opener";
 import { Section } from "@/components/ui/page";
@@ -20,7 +20,7 @@ import { useWatchTrial } from "./queries";
 export function WatchTrials({ source, watches = [] }: { source: string; watches?: string[] }) {
   if (watches.length === 0) return null;
   const coverage = (
-    <Link prefetch={false} href="/watches" className="link text-xs">
+    <Link href="/watches" className="link text-xs">
       Coverage
     </Link>
   );
@@ -31,9 +31,7 @@ export function WatchTrials({ source, watches = [] }: { source: string; watches?
           key={watch}
           dialog={(close) => <TrialDialog source={source} watch={watch} onClose={close} />}
         >
-          <span className="truncate">
-            <SafeText text={`Try ${watch}`} />
-          </span>
+          <SafeText className="truncate" text={`Try ${watch}`} />
         </Opener>
       ))}
     </Section>
@@ -53,16 +51,7 @@ function TrialDialog({
     <Dialog wide title={<SafeText text={`Try the watch ${asked.watch}`} />} onClose={onClose}>
       <Loaded query={query}>
         {(trial) => (
-          <div className="flex flex-col gap-3">
-            <div className="flex items-start justify-between gap-3">
-              <p role="status">
-                Since <Moment at={trial.since} />: {inWords(trial)}
-                {query.error && " The last read got no answer, so this is the one before."}
-              </p>
-              <Button size="sm" busy={query.isFetching} onClick={() => void query.refetch()}>
-                Read again
-              </Button>
-            </div>
+          <TrialResult query={query} summary={<Summary {...trial} />}>
             {trial.cause && (
               <Notice tone="waiting">
                 <SafeText text={`The list was not read to its end: ${trial.cause}.`} />
@@ -82,23 +71,26 @@ function TrialDialog({
                 ))}
               </ul>
             )}
-          </div>
+          </TrialResult>
         )}
       </Loaded>
     </Dialog>
   );
 }
 
-function inWords({ counts, older, again, records }: WatchTrial): string {
+function Summary({ since, counts, older, again, records }: WatchTrial) {
   const total = RECORD_KINDS.reduce((sum, kind) => sum + counts[kind], 0);
-  return [
+  const sentences = [
     `${RECORD_KINDS.map((kind) => `${formatCount(counts[kind])} ${kind}`).join(", ")}.`,
     records.length < total && "The newest of each kind are shown.",
     older > 0 && `${plural(older, "older record")} did not count.`,
     again > 0 && `${plural(again, "record")} had the id of another, and did not count.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  ];
+  return (
+    <>
+      Since <Moment at={since} />: {sentences.filter(Boolean).join(" ")}
+    </>
+  );
 }
 
 const Tried = ({ title, madeAt, is, why, actionId, record }: TriedRecord) => (
@@ -113,7 +105,7 @@ const Tried = ({ title, madeAt, is, why, actionId, record }: TriedRecord) => (
     <p className="text-xs wrap-anywhere text-muted">
       {why && <SafeText text={`${why} `} />}
       {actionId && (
-        <Link prefetch={false} href={`/actions/${actionId}`} className="link font-mono">
+        <Link href={`/actions/${actionId}`} className="link font-mono">
           {actionId}
         </Link>
       )}

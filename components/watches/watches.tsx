@@ -1,9 +1,9 @@
 "use client";
-import Link from "next/link";
 import { Badge, Dot } from "@/components/ui/badge";
 import { BarChart } from "@/components/ui/bar-chart";
 import { ButtonLink } from "@/components/ui/button";
 import { Loaded, NothingYet } from "@/components/ui/empty";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { formatCount, plural } from "@/components/ui/text/format";
@@ -57,7 +57,7 @@ function WatchCard({ watch }: { watch: Coverage }) {
           </h2>
           {behind && <Badge tone="waiting">Behind</Badge>}
           {open > 0 && (
-            <Link prefetch={false} href="/unverified" className="link ml-auto">
+            <Link href="/unverified" className="link ml-auto">
               {plural(open, "item")} in Unverified
             </Link>
           )}
@@ -70,7 +70,7 @@ function WatchCard({ watch }: { watch: Coverage }) {
         {upTo ? (
           <>
             Read up to{" "}
-            <strong className="font-semibold">
+            <strong>
               <Moment at={upTo} />
             </strong>
             , from <Moment at={from} />.

@@ -14,9 +14,7 @@ export const Marks = ({ action: { reason, marks } }: { action: Ranked }) => (
     <WaitingReason reason={reason} />
     {marks.map((mark) => (
       <Badge key={mark} tone="waiting">
-        <span className="max-w-56 truncate">
-          <SafeText text={mark} />
-        </span>
+        <SafeText className="max-w-56 truncate" text={mark} />
       </Badge>
     ))}
   </>
@@ -61,7 +59,7 @@ export function BatchBrief({ actions, inView }: { actions: Ranked[]; inView?: bo
       {total && (
         <p className="wrap-anywhere">
           <span className="mr-1 text-muted">Total </span>
-          <strong className="font-semibold">
+          <strong>
             <SafeText text={total} />
           </strong>
         </p>

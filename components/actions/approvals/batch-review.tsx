@@ -2,6 +2,7 @@ import { ArrowLeft } from "lucide-react";
 import { useMemo, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { AllClear, Loaded } from "@/components/ui/empty";
+import { MoreRows } from "@/components/ui/lists/more-rows";
 import { formatCount, plural } from "@/components/ui/text/format";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
@@ -14,7 +15,6 @@ import { BatchDialog } from "../moves/batch-dialog";
 import { changeOf } from "../moves/changed-meanwhile";
 import type { PlainMove } from "../moves/moves";
 import { useApprovals } from "../queries";
-import { MoreRows } from "../queues/action-rows";
 import { focusedRowId, useSelection, useTickable } from "../queues/use-selection";
 import { fitsIn } from "../values/size";
 import { BatchBrief, BatchLine } from "./batch-brief";
@@ -27,11 +27,7 @@ export function BatchReview({ tool, onLeave }: { tool: string; onLeave: () => vo
     <Page
       title={
         <>
-          Review{" "}
-          <span className="font-mono">
-            <SafeText text={tool} />
-          </span>{" "}
-          together
+          Review <SafeText className="font-mono" text={tool} /> together
         </>
       }
       description="The waiting actions of this tool that you may approve, worst first. Each gets a review of its own."

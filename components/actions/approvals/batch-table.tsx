@@ -1,11 +1,11 @@
 import { clsx } from "clsx";
-import Link from "next/link";
 import { useMemo } from "react";
+import { Link } from "@/components/ui/link";
 import { Table } from "@/components/ui/lists/table";
+import { Pane } from "@/components/ui/pane";
 import { Time } from "@/components/ui/text/time";
 import { TitleText } from "@/components/ui/text/title-text";
 import type { ActionView } from "@/lib/contract/actions/action";
-import { Pane } from "../detail/pane";
 import { Tick } from "../queues/tick";
 import type { Selection } from "../queues/use-selection";
 import { compareFields, fieldOf } from "../values/leaves";
@@ -129,7 +129,6 @@ function Title({ action, objection }: { action: Ranked; objection?: string }) {
     <div className="flex flex-wrap items-center gap-x-2">
       <Link
         data-row={id}
-        prefetch={false}
         href={`/actions/${id}`}
         title={objection}
         className={clsx(

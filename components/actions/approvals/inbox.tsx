@@ -1,10 +1,10 @@
 import { useRef } from "react";
 import { Loaded } from "@/components/ui/empty";
+import { MoreRows } from "@/components/ui/lists/more-rows";
 import { Tabs } from "@/components/ui/tabs";
 import { LiveAllowances } from "../../allowances/live-count";
 import type { PlainMove } from "../moves/moves";
 import { useApprovals } from "../queries";
-import { MoreRows } from "../queues/action-rows";
 import { EmptyQueue } from "../queues/empty-queue";
 import { Split } from "../split";
 import { InboxRows, type InboxCursor } from "./inbox-rows";

@@ -1,6 +1,5 @@
-import Link from "next/link";
 import { StateBadge } from "@/components/ui/badge";
-import { TitleText } from "@/components/ui/text/title-text";
+import { TitleLink } from "@/components/ui/link";
 import { MOVES, type PlainMove } from "../moves/moves";
 import { useActionDetail } from "../queries";
 
@@ -19,9 +18,7 @@ export function LastDecision({ id, move }: { id: string; move: PlainMove }) {
             You {MOVES[move].done.toLowerCase()}
             <StateBadge state={action.state} reason={action.reason} />
           </p>
-          <Link prefetch={false} href={`/actions/${id}`} className="link block truncate leading-6">
-            <TitleText text={action.title} />
-          </Link>
+          <TitleLink id={id} title={action.title} className="link block truncate leading-6" />
         </>
       )}
     </div>

@@ -4,9 +4,9 @@ import { JustBefore, TripwireWarning } from "@/components/runs/lead-up";
 import { LeadingOrigins, ValueOrigins } from "@/components/runs/origins/origins";
 import { useOrigins } from "@/components/runs/queries";
 import { ApiError } from "@/components/api/api";
-import { Button, ButtonLink } from "@/components/ui/button";
+import { ButtonLink } from "@/components/ui/button";
 import { Loaded, NothingYet } from "@/components/ui/empty";
-import { Notice } from "@/components/ui/notice";
+import { Outdated } from "@/components/ui/notice";
 import { useOverflow } from "@/components/ui/use-overflow";
 import { CountedRecords, FoundRecord, WaysOn } from "@/components/watches/found-record";
 import { LeadsSection } from "@/components/watches/leads";
@@ -110,10 +110,13 @@ function Drawn({
               />
               <WaysOn action={action} />
               {outdated && (
-                <NewRevision
-                  drawn={action.envelope.revision}
-                  onShow={() => accept(latest.action.digest)}
-                />
+                <Outdated
+                  label="Show the new revision"
+                  onClick={() => accept(latest.action.digest)}
+                >
+                  <strong>This action changed after you opened it.</strong> You are looking at
+                  revision {action.envelope.revision}. Take a fresh look before you decide.
+                </Outdated>
               )}
             </NextStep>
           </div>
@@ -139,19 +142,5 @@ function Drawn({
         </div>
       </div>
     </article>
-  );
-}
-
-function NewRevision({ drawn, onShow }: { drawn: number; onShow: () => void }) {
-  const button = (
-    <Button size="sm" onClick={onShow}>
-      Show the new revision
-    </Button>
-  );
-  return (
-    <Notice tone="waiting" role="alert" action={button}>
-      <strong className="font-semibold">This action changed after you opened it.</strong> You are
-      looking at revision {drawn}. Take a fresh look before you decide.
-    </Notice>
   );
 }

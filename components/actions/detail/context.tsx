@@ -1,5 +1,6 @@
-import Link from "next/link";
 import { Dot } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import { Meter } from "@/components/ui/meter";
 import { exactDuration, formatCount } from "@/components/ui/text/format";
 import { Section } from "@/components/ui/page";
 import { SafeText } from "@/components/ui/text/safe-text";
@@ -49,7 +50,7 @@ type BudgetProps = ActionDetail["context"]["budgets"][number] & { givenBack: boo
 
 function Budget({ name, amount, used, max, per, givenBack }: BudgetProps) {
   return (
-    <div>
+    <div className="flex flex-col gap-0.5">
       <h3 className={HEADING}>{name ? <SafeText text={`Shared budget ${name}`} /> : "Budget"}</h3>
       <p>
         {formatCount(Math.max(0, max - used))} of {formatCount(max)} left.{" "}
@@ -57,9 +58,7 @@ function Budget({ name, amount, used, max, per, givenBack }: BudgetProps) {
           ? "This action failed, and counts nothing."
           : `This action counts ${formatCount(amount)}.`}
       </p>
-      <div aria-hidden className="my-1 h-1.5 overflow-hidden rounded-full bg-line">
-        <div className="h-full bg-accent" style={{ width: `${(100 * used) / max}%` }} />
-      </div>
+      <Meter value={used} max={max} />
       <p className="text-xs text-muted">
         {formatCount(used)} used in {per === "run" ? "this run" : `the last ${exactDuration(per)}`}
       </p>
@@ -75,11 +74,7 @@ function Related({ title, actions }: { title: string; actions: ActionLink[] }) {
       <ul className="-mx-1.5">
         {actions.map(({ id, title, state, observed, createdAt }) => (
           <li key={id}>
-            <Link
-              prefetch={false}
-              href={`/actions/${id}`}
-              className="block rounded-md px-1.5 py-1 hover:bg-sunken"
-            >
+            <Link href={`/actions/${id}`} className="block rounded-md px-1.5 py-1 hover:bg-sunken">
               <span className="block truncate">
                 <TitleText text={title} />
               </span>

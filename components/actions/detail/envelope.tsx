@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import { useMemo, useState } from "react";
 import { Button } from "@/components/ui/button";
+import { Pane } from "@/components/ui/pane";
 import { Code, CopyButton } from "@/components/ui/text/code";
 import { visibleJson } from "@/components/ui/text/hidden-characters";
 import { Section } from "@/components/ui/page";
@@ -16,7 +17,6 @@ import { fitsIn } from "../values/size";
 import { contentOf, Fields } from "../values/value";
 import { Arguments } from "../views/arguments";
 import { useWhole } from "../views/use-whole";
-import { Pane } from "./pane";
 import { byFieldName } from "./watched-names";
 
 export function EnvelopeSection({ detail }: { detail: ActionDetail }) {
@@ -30,9 +30,7 @@ export function EnvelopeSection({ detail }: { detail: ActionDetail }) {
   );
   const needs = envelope.scopes.length > 0 ? `, needs ${envelope.scopes.join(", ")}` : "";
   const description = (
-    <span className="wrap-anywhere">
-      <SafeText text={`Revision ${envelope.revision}${needs}`} />
-    </span>
+    <SafeText className="wrap-anywhere" text={`Revision ${envelope.revision}${needs}`} />
   );
   const beside = target?.isRows === false && show.views.every(({ kind }) => kind === "money");
   return (

@@ -1,10 +1,9 @@
-import { useState } from "react";
 import { api } from "@/components/api/api";
-import { Button } from "@/components/ui/button";
-import { FormDialog } from "@/components/ui/dialog";
+import { SendDialog } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/forms/field";
 import { textOf } from "@/components/ui/forms/form-text";
 import { Notice } from "@/components/ui/notice";
+import { Opener } from "@/components/ui/opener";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { Time } from "@/components/ui/text/time";
 import { TitleText } from "@/components/ui/text/title-text";
@@ -17,7 +16,7 @@ export function Erased({ detail: { action, erasure } }: { detail: ActionDetail }
   if (!erased) return null;
   return (
     <Notice>
-      <strong className="font-semibold">
+      <strong>
         Erased <Time at={erased.at} />
       </strong>{" "}
       by <SafeText text={`${erased.by}: “${erased.reason}”`} />
@@ -32,41 +31,38 @@ export function Erased({ detail: { action, erasure } }: { detail: ActionDetail }
 
 export function EraseButton({ detail: { action, erasure } }: { detail: ActionDetail }) {
   const { id, title } = action;
-  const [open, setOpen] = useState(false);
+
   const erasing = useActionChange(
     (reason: string) =>
       api.post("/api/console/actions/:id/erasure", { params: { id }, body: { reason } }),
     `Erasing ${id}`,
   );
+  const dialog = (close: () => void) => (
+    <SendDialog
+      danger
+      title="Erase this action's values?"
+      submit="Erase for good"
+      change={erasing}
+      input={(form) => textOf(form, "reason")}
+      onClose={close}
+    >
+      <p className="line-clamp-3 font-medium wrap-anywhere">
+        <TitleText text={title} />
+      </p>
+      <p className="text-muted">
+        Its arguments, results, reads, title and comments leave the store, with the attributes kept
+        of its run. Who decided what, and when, stays. The action can then no longer be undone or
+        checked again.
+      </p>
+      <p className="text-muted">{LEFT_BY_ERASURE[erasure.store]}</p>
+      <Field label="Reason" hint="Kept in the history for good.">
+        <Input name="reason" required maxLength={4000} autoComplete="off" />
+      </Field>
+    </SendDialog>
+  );
   return (
-    <>
-      <Button size="sm" className="self-start" onClick={() => setOpen(true)}>
-        Erase its values
-      </Button>
-      {open && (
-        <FormDialog
-          danger
-          title="Erase this action's values?"
-          submit="Erase for good"
-          busy={erasing.isPending}
-          error={erasing.error}
-          onClose={() => setOpen(false)}
-          onSubmit={(form) => erasing.mutate(textOf(form, "reason"))}
-        >
-          <p className="line-clamp-3 font-medium wrap-anywhere">
-            <TitleText text={title} />
-          </p>
-          <p className="text-muted">
-            Its arguments, results, reads, title and comments leave the store, with the attributes
-            kept of its run. Who decided what, and when, stays. The action can then no longer be
-            undone or checked again.
-          </p>
-          <p className="text-muted">{LEFT_BY_ERASURE[erasure.store]}</p>
-          <Field label="Reason" hint="Kept in the history for good.">
-            <Input name="reason" required maxLength={4000} autoComplete="off" />
-          </Field>
-        </FormDialog>
-      )}
-    </>
+    <Opener size="sm" className="self-start" dialog={dialog}>
+      Erase its values
+    </Opener>
   );
 }

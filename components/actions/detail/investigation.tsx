@@ -1,4 +1,6 @@
+import { Fold } from "@/components/ui/fold";
 import { Section } from "@/components/ui/page";
+import { Pane } from "@/components/ui/pane";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { Time } from "@/components/ui/text/time";
 import type { ActionView } from "@/lib/contract/actions/action";
@@ -6,8 +8,6 @@ import type { ActionDetail, Investigation } from "@/lib/contract/console/console
 import { rowsFound } from "../rows/rows";
 import { contentOf, Fields } from "../values/value";
 import { Checks } from "./checks";
-import { Fold } from "./fold";
-import { Pane } from "./pane";
 
 const OUTCOMES = {
   succeeded: "The tool says it succeeded",

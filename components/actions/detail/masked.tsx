@@ -18,11 +18,9 @@ export function MaskedNote({ action, children }: { action: ActionView; children?
   if (!action.masked) return null;
   return (
     <Notice action={children}>
-      <strong className="font-semibold">Part of this action is masked:</strong>{" "}
-      <span className="font-mono text-xs">
-        <SafeText text={action.masked.join(", ")} />
-      </span>
-      .{action.state === "awaiting_approval" && " An approval covers the real values."}
+      <strong>Part of this action is masked:</strong>{" "}
+      <SafeText className="font-mono text-xs" text={action.masked.join(", ")} />.
+      {action.state === "awaiting_approval" && " An approval covers the real values."}
     </Notice>
   );
 }

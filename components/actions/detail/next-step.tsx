@@ -1,14 +1,12 @@
 import { clsx } from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
-import { StateBadge } from "@/components/ui/badge";
+import { OtherAction } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { Time } from "@/components/ui/text/time";
-import { TitleText } from "@/components/ui/text/title-text";
 import { STATE_TONES, TONES } from "@/components/ui/tone";
 import type { ActionView, Next } from "@/lib/contract/actions/action";
-import type { ActionDetail, ActionLink } from "@/lib/contract/console/console";
+import type { ActionDetail } from "@/lib/contract/console/console";
 import { isWaiting } from "@/lib/contract/actions/states";
 import { NoWorker } from "../moves/no-worker";
 import { WhoRuns } from "../moves/who-runs";
@@ -95,8 +93,8 @@ export function NextStep({ detail, floats, children }: NextStepProps) {
           <NoWorker worker={undo.worker} />
         )}
         <Quorum detail={detail} />
-        <Linked label="Undo" to={undo.action} />
-        <Linked label="Waits for" to={detail.context.waitsFor} />
+        <OtherAction label="Undo:" to={undo.action} />
+        <OtherAction label="Waits for:" to={detail.context.waitsFor} />
         {isStopped(action) && (
           <div className="flex flex-wrap items-center gap-2 empty:hidden">
             <WayOnLink action={action} />
@@ -117,17 +115,6 @@ export function NextStep({ detail, floats, children }: NextStepProps) {
     </section>
   );
 }
-
-const Linked = ({ label, to }: { label: string; to: ActionLink | null }) =>
-  to && (
-    <p className="flex flex-wrap items-center gap-2">
-      {label}:
-      <Link prefetch={false} href={`/actions/${to.id}`} className="link">
-        <TitleText text={to.title} />
-      </Link>
-      <StateBadge state={to.state} reason={to.reason} />
-    </p>
-  );
 
 function Timing({ action }: { action: ActionView }) {
   const { next, since, state, envelope, observed } = action;

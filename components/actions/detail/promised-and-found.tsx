@@ -7,7 +7,7 @@ import type { ActionView } from "@/lib/contract/actions/action";
 import type { ActionDetail, CheckView, Investigation } from "@/lib/contract/console/console";
 import type { Expectation, Verdict } from "@/lib/contract/actions/evidence";
 import type { Effect } from "@/lib/contract/actions/states";
-import { FoundRows, rowsFound } from "../rows/rows";
+import { ComparedRows, rowsFound } from "../rows/rows";
 import { LongText, Portion } from "../values/portion";
 import { Value, Words } from "../values/value";
 import { VERDICTS } from "./checks";
@@ -139,7 +139,7 @@ export function EvidenceCard({
       {hasSource && (
         <>
           {found ? (
-            <FoundRows {...found} />
+            <ComparedRows {...found} />
           ) : (
             <Portion items={rowsOf(investigation)} noun="field" first={8}>
               {(rows) => <Comparison rows={rows} />}

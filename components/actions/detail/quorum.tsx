@@ -53,10 +53,7 @@ export function Quorum({ detail: { action, reviews } }: { detail: ActionDetail }
       {reviews.map(({ by, at, comment }) => (
         <p key={by} className="text-muted">
           <Check className="mr-1.5 inline size-3.5 text-accent" />
-          <span className="text-ink">
-            <SafeText text={by} />
-          </span>{" "}
-          approved <Time at={at} />
+          <SafeText className="text-ink" text={by} /> approved <Time at={at} />
           {comment && (
             <>
               : “<SafeText text={comment} />”

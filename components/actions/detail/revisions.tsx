@@ -1,3 +1,4 @@
+import { Fold } from "@/components/ui/fold";
 import { Section } from "@/components/ui/page";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { Time } from "@/components/ui/text/time";
@@ -5,7 +6,6 @@ import type { ActionDetail, EarlierRevision } from "@/lib/contract/console/conso
 import { Differences } from "../values/differences";
 import { Portion } from "../values/portion";
 import { contentOf } from "../values/value";
-import { Fold } from "./fold";
 
 type Revision = Pick<EarlierRevision, "envelope" | "target">;
 

@@ -1,8 +1,7 @@
-import Link from "next/link";
+import { TitleLink } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import { SafeText } from "@/components/ui/text/safe-text";
-import { TitleText } from "@/components/ui/text/title-text";
-import type { ActionDetail, ActionLink, RunFinding } from "@/lib/contract/console/console";
+import type { ActionDetail, RunFinding } from "@/lib/contract/console/console";
 import { groupBy } from "@/lib/contract/values/group-by";
 import { plural } from "@/lib/contract/values/plural";
 
@@ -55,7 +54,7 @@ function Finding({ sought, state, decides, filledBy, filledByMore, gapBy }: RunF
           {filledBy.map((call, index) => (
             <span key={call.id}>
               {index > 0 && ", "}
-              <Call {...call} />
+              <TitleLink {...call} />
             </span>
           ))}
           {filledByMore > 0 &&
@@ -64,7 +63,7 @@ function Finding({ sought, state, decides, filledBy, filledByMore, gapBy }: RunF
           {gapBy && (
             <>
               {" "}
-              The history of <Call {...gapBy} /> says what was lost.
+              The history of <TitleLink {...gapBy} /> says what was lost.
             </>
           )}
         </p>
@@ -72,9 +71,3 @@ function Finding({ sought, state, decides, filledBy, filledByMore, gapBy }: RunF
     </div>
   );
 }
-
-const Call = ({ id, title }: ActionLink) => (
-  <Link prefetch={false} href={`/actions/${id}`} className="text-accent underline">
-    <TitleText text={title} />
-  </Link>
-);

@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
-import Link from "next/link";
 import { ObservedNotice } from "@/components/observing/marks";
 import { ImpactBadge, StateBadge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { CopyButton } from "@/components/ui/text/code";
 import { withMarks } from "@/components/ui/text/hidden-characters";
 import { Notice } from "@/components/ui/notice";
@@ -47,7 +47,7 @@ export function Summary({ action, embedded }: { action: ActionView; embedded?: b
         {!action.unexplained && <ImpactBadge impact={impact} />}
         <span className="flex items-center font-mono text-xs text-muted @xl:ml-auto">
           {embedded ? (
-            <Link prefetch={false} href={`/actions/${action.id}`} className="link">
+            <Link href={`/actions/${action.id}`} className="link">
               {action.id}
             </Link>
           ) : (
@@ -100,7 +100,7 @@ export function Summary({ action, embedded }: { action: ActionView; embedded?: b
             <>
               {" "}
               This undoes{" "}
-              <Link prefetch={false} href={`/actions/${action.undoOf}`} className="link">
+              <Link href={`/actions/${action.undoOf}`} className="link">
                 an earlier action
               </Link>
               .

@@ -120,9 +120,7 @@ export function WayOnLink({ action }: { action: ActionView }) {
   if (!link || (link.forAdmins && !isAdmin)) return null;
   return (
     <ButtonLink size="sm" className="max-w-full self-start" href={link.href}>
-      <span className="truncate">
-        <SafeText text={link.label} />
-      </span>
+      <SafeText className="truncate" text={link.label} />
     </ButtonLink>
   );
 }

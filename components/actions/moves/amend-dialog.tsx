@@ -22,7 +22,7 @@ import { differencesOf, leavesOf, type Leaf } from "../values/leaves";
 import { typeOf } from "../values/value";
 import { fitsPage } from "../views/fill";
 import { Views } from "../views/views";
-import { ChangedMeanwhile, useChange } from "./changed-meanwhile";
+import { ChangedMeanwhile, useChangeSince } from "./changed-meanwhile";
 import { isPlainText, readDraft, textOf, type Draft } from "./draft";
 import type { MoveDialogProps } from "./move-dialog";
 import { answersOf, useActionChange } from "./moves";
@@ -68,7 +68,7 @@ export function AmendDialog({
       body: { digest: digestOf(action.envelope), ...amendment },
     }),
   );
-  const change = useChange("amend", detail, latest, amend.isPending || amend.isSuccess);
+  const change = useChangeSince("amend", detail, latest, amend.isPending || amend.isSuccess);
 
   return (
     <FormDialog

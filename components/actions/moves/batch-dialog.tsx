@@ -1,10 +1,9 @@
 import { clsx } from "clsx";
 import { useEffect, useRef, useState, type MouseEvent, type ReactNode } from "react";
 import { ImpactBadge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { plural } from "@/components/ui/text/format";
-import { Notice } from "@/components/ui/notice";
+import { Notice, Outdated } from "@/components/ui/notice";
 import { TitleText } from "@/components/ui/text/title-text";
 import { useOverflow } from "@/components/ui/use-overflow";
 import { useSend } from "@/components/api/use-send";
@@ -95,22 +94,12 @@ export function BatchDialog<Item extends ActionView>({
         <>
           {brief?.(actions, !isTooLong)}
           {stale[0] && (
-            <Notice
-              tone="waiting"
-              role="alert"
-              action={
-                <Button size="sm" onClick={leaveOut}>
-                  Leave {stale.length === 1 ? "it" : "them"} out
-                </Button>
-              }
-            >
-              <strong className="font-semibold">
-                {plural(stale.length, "action")} changed after you opened this.
-              </strong>{" "}
+            <Outdated label={`Leave ${stale.length === 1 ? "it" : "them"} out`} onClick={leaveOut}>
+              <strong>{plural(stale.length, "action")} changed after you opened this.</strong>{" "}
               <span className="line-clamp-3">
                 <TitleText text={stale[0].title} />: {changed.get(stale[0].id)}
               </span>
-            </Notice>
+            </Outdated>
           )}
         </>
       }

@@ -1,10 +1,9 @@
-import Link from "next/link";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
+import { TitleLink } from "@/components/ui/link";
 import { formatCount } from "@/components/ui/text/format";
 import { Section } from "@/components/ui/page";
 import { SafeText } from "@/components/ui/text/safe-text";
-import { TitleText } from "@/components/ui/text/title-text";
 import { Portion } from "../values/portion";
 import { MOVES, type PlainMove } from "./moves";
 import type { SendOutcome } from "./send-each";
@@ -54,9 +53,7 @@ function Outcomes({ title, outcomes }: { title: string; outcomes: SendOutcome[] 
             <ul aria-label={title} className="divide-y">
               {shown.map(({ action, why }) => (
                 <li key={action.id} className="px-3 py-2 wrap-anywhere">
-                  <Link prefetch={false} href={`/actions/${action.id}`} className="link">
-                    <TitleText text={action.title} />
-                  </Link>
+                  <TitleLink id={action.id} title={action.title} />
                   {why && (
                     <p className="text-muted">
                       <SafeText text={why} />

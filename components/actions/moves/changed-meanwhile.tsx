@@ -1,6 +1,5 @@
 import { useState } from "react";
-import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/notice";
+import { Outdated } from "@/components/ui/notice";
 import { plural } from "@/components/ui/text/format";
 import { SafeText } from "@/components/ui/text/safe-text";
 import type { ActionView } from "@/lib/contract/actions/action";
@@ -49,7 +48,7 @@ function changeOfDetail(move: Move, then: ActionDetail, now: ActionDetail): stri
  * How a dialog's action has changed since the dialog opened. A change that is taken back still
  * counts. What arrives while its own request `isSent` may be that request's doing, and is not told.
  */
-export function useChange(move: Move, then: ActionDetail, now: ActionDetail, isSent: boolean) {
+export function useChangeSince(move: Move, then: ActionDetail, now: ActionDetail, isSent: boolean) {
   const [known, setKnown] = useState<string>();
   const change = isSent ? undefined : changeOfDetail(move, then, now);
   if (change !== undefined && change !== known) setKnown(change);
@@ -58,17 +57,8 @@ export function useChange(move: Move, then: ActionDetail, now: ActionDetail, isS
 
 export function ChangedMeanwhile({ change, onLook }: { change: string; onLook: () => void }) {
   return (
-    <Notice
-      tone="waiting"
-      role="alert"
-      action={
-        <Button size="sm" onClick={onLook}>
-          Take a fresh look
-        </Button>
-      }
-    >
-      <strong className="font-semibold">This action changed after you opened it.</strong>{" "}
-      <SafeText text={change} />
-    </Notice>
+    <Outdated onClick={onLook}>
+      <strong>This action changed after you opened it.</strong> <SafeText text={change} />
+    </Outdated>
   );
 }

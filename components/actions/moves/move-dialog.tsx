@@ -15,7 +15,7 @@ import { MaskedNote } from "../detail/masked";
 import { Offer, OfferAlone } from "../../allowances/offer";
 import { Fields } from "../values/value";
 import { InBrief } from "../views/in-brief";
-import { ChangedMeanwhile, useChange } from "./changed-meanwhile";
+import { ChangedMeanwhile, useChangeSince } from "./changed-meanwhile";
 import { MoveFields } from "./move-fields";
 import { answersOf, MOVES, useActionChange, type Answers, type PlainMove } from "./moves";
 import { NoWorker } from "./no-worker";
@@ -57,7 +57,7 @@ export function MoveDialog({
     (answers: Answers) => send(action, answers),
     `${verb} “${action.title}”`,
   );
-  const change = useChange(move, detail, latest, sending.isPending || sending.isSuccess);
+  const change = useChangeSince(move, detail, latest, sending.isPending || sending.isSuccess);
   const { watch, isCut, isTooLong } = useOverflow();
   const footer = change ? (
     <ChangedMeanwhile change={change} onLook={onLook} />
@@ -125,8 +125,7 @@ function Cautions({ detail: { action, show } }: { detail: ActionDetail }) {
     <>
       {addsToImpact(reason) && (
         <Notice tone="waiting">
-          <strong className="font-semibold">{REASONS[reason].label}.</strong>{" "}
-          <SafeText text={action.detail} />
+          <strong>{REASONS[reason].label}.</strong> <SafeText text={action.detail} />
         </Notice>
       )}
       {CAUTIONS.filter((flag) => flags.includes(flag)).map((flag) => (

@@ -11,7 +11,7 @@ export function NoWorker({
   if (isPresent) return null;
   return (
     <Notice tone="waiting">
-      <strong className="font-semibold">
+      <strong>
         No worker has been seen {seenAt && "lately "}that could run <SafeText text={tool} />.
       </strong>{" "}
       {seenAt && (

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Choice } from "@/components/ui/forms/field";
+import { Choice, Choices } from "@/components/ui/forms/field";
 import { formatCount } from "@/components/ui/text/format";
 import { Notice } from "@/components/ui/notice";
 import { usePerson } from "@/components/api/person";
@@ -69,8 +69,7 @@ export function ResolutionFields({ resolving }: { resolving: Resolving[] }) {
           <Lines lines={taken} />
         </Notice>
       )}
-      <fieldset>
-        <legend className="mb-1 font-medium">What did you find?</legend>
+      <Choices legend="What did you find?">
         {reasons.map((choice) => (
           <Choice
             key={choice.value}
@@ -81,7 +80,7 @@ export function ResolutionFields({ resolving }: { resolving: Resolving[] }) {
             onChange={() => setReason(choice.value)}
           />
         ))}
-      </fieldset>
+      </Choices>
       {reason === "did_not_happen" && <RetryChoice resolving={resolving} />}
     </>
   );

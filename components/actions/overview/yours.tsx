@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { formatCount } from "@/components/ui/text/format";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { Time } from "@/components/ui/text/time";
@@ -74,7 +74,6 @@ function DutyCard({ title, href, tone, clear, when, count, partial, items }: Car
   return (
     <section aria-label={title} className="card min-w-0">
       <Link
-        prefetch={false}
         href={href}
         className="flex items-center gap-2 rounded-t-lg border-b p-3 hover:bg-sunken/60"
       >

@@ -1,8 +1,7 @@
 import { clsx } from "clsx";
-import Link from "next/link";
 import type { MouseEvent, ReactNode } from "react";
 import { ObservedBadge } from "@/components/observing/marks";
-import { Button } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { TitleText } from "@/components/ui/text/title-text";
 import { NewRows, useStableList } from "@/components/ui/lists/use-stable-list";
@@ -83,7 +82,6 @@ export function ActionRows({
             {leading?.(action)}
             <Link
               data-row={action.id}
-              prefetch={false}
               href={`/actions/${action.id}`}
               aria-current={inbox && action.id === inbox.selected}
               onClick={(event) => openInPlace(event, action.id)}
@@ -109,28 +107,6 @@ export function ActionRows({
           </li>
         ))}
       </ul>
-    </div>
-  );
-}
-
-interface Pages {
-  hasNextPage: boolean;
-  isFetchingNextPage: boolean;
-  fetchNextPage: () => unknown;
-}
-
-export function MoreRows({ pages }: { pages: Pages }) {
-  if (!pages.hasNextPage) return null;
-  return (
-    <div className="flex justify-center border-t p-2">
-      <Button
-        variant="ghost"
-        size="sm"
-        busy={pages.isFetchingNextPage}
-        onClick={() => void pages.fetchNextPage()}
-      >
-        Show more
-      </Button>
     </div>
   );
 }

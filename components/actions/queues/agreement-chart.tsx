@@ -1,4 +1,5 @@
 import { Loaded } from "@/components/ui/empty";
+import { Meter } from "@/components/ui/meter";
 import { formatCount } from "@/components/ui/text/format";
 import { Section } from "@/components/ui/page";
 import { SafeText } from "@/components/ui/text/safe-text";
@@ -16,20 +17,14 @@ function Bar({ tool, judged, disagreed }: ToolAgreement) {
   const share = disagreed / Math.max(1, judged);
   return (
     <li>
-      <p className="flex items-baseline justify-between gap-2 text-xs">
-        <span className="min-w-0 font-mono wrap-anywhere">
-          <SafeText text={tool} />
-        </span>
+      <p className="mb-1 flex items-baseline justify-between gap-2 text-xs">
+        <SafeText className="min-w-0 font-mono wrap-anywhere" text={tool} />
         <span className="whitespace-nowrap text-muted">
           {formatCount(disagreed)} of {formatCount(judged)} ·{" "}
           <span className="font-medium text-ink">{PERCENT.format(share)}</span>
         </span>
       </p>
-      <div aria-hidden className="mt-1 h-1.5 overflow-hidden rounded-full bg-line">
-        {disagreed > 0 && (
-          <div className="h-full min-w-1 bg-doubt-fill" style={{ width: `${share * 100}%` }} />
-        )}
-      </div>
+      <Meter value={disagreed} max={judged} tone="doubt" />
     </li>
   );
 }

@@ -1,6 +1,7 @@
 "use client";
 import { StateBadge } from "@/components/ui/badge";
 import { Loaded } from "@/components/ui/empty";
+import { MoreRows } from "@/components/ui/lists/more-rows";
 import { Page } from "@/components/ui/page";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { Time } from "@/components/ui/text/time";
@@ -8,7 +9,7 @@ import { useCursor } from "@/components/ui/lists/use-cursor";
 import type { ActionView } from "@/lib/contract/actions/action";
 import { statesIn } from "@/lib/contract/actions/states";
 import { useActions } from "../queries";
-import { ActionRows, MoreRows, Origin } from "./action-rows";
+import { ActionRows, Origin } from "./action-rows";
 import { EmptyQueue } from "./empty-queue";
 
 function Progress({ action }: { action: ActionView }) {

@@ -74,9 +74,10 @@ export function RowsTable({
                         key={column.name}
                         className={clsx(CELL, "@xl:[&>div]:w-max @xl:[&>div]:max-w-80")}
                       >
-                        <span className="text-muted wrap-anywhere @xl:hidden">
-                          <SafeText text={column.name} />
-                        </span>
+                        <SafeText
+                          className="text-muted wrap-anywhere @xl:hidden"
+                          text={column.name}
+                        />
                         <Cell row={row} column={column} />
                       </td>
                     ))}
@@ -106,9 +107,10 @@ function Heading({ column: { name, type }, isKey }: { column: Column; isKey: boo
   return (
     <th className="px-3 py-1.5 font-medium">
       <SafeText text={name} />
-      <span className="block text-[11px] font-normal text-muted">
-        <SafeText text={isKey ? `${type}, key` : type} />
-      </span>
+      <SafeText
+        className="block text-[11px] font-normal text-muted"
+        text={isKey ? `${type}, key` : type}
+      />
     </th>
   );
 }

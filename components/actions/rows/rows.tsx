@@ -47,7 +47,7 @@ export function PredictedRows({ evidence }: { evidence: Evidence }) {
 }
 
 /** The same table once the rows have been read again, with those that are not as predicted first. */
-export function FoundRows({ predicted, observed }: Record<"predicted" | "observed", Evidence>) {
+export function ComparedRows({ predicted, observed }: Record<"predicted" | "observed", Evidence>) {
   const preview = previewIn(predicted);
   const [rows, held] = useMemo(() => {
     const all = compareRows(preview, observed.body as Cells[]);

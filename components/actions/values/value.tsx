@@ -21,8 +21,8 @@ export const Words = ({ children }: { children: string }) => (
 
 /** A value on one line. Text is quoted, so `120` cannot be taken for `"120"`. */
 export function Value({ value, first }: { value: Json | undefined; first?: number }) {
-  if (value === undefined) return <span className="text-muted italic">absent</span>;
-  if (value === MASKED) return <span className="text-muted italic">{MASKED}</span>;
+  if (value === undefined) return <Words>absent</Words>;
+  if (value === MASKED) return <Words>{MASKED}</Words>;
   const quote = typeof value === "string" && <span className="text-muted">&quot;</span>;
   return (
     <span className="font-mono">

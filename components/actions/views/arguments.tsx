@@ -1,10 +1,10 @@
 import { useMemo } from "react";
 import { Button } from "@/components/ui/button";
+import { Pane } from "@/components/ui/pane";
 import { visibleJson } from "@/components/ui/text/hidden-characters";
 import { Notice } from "@/components/ui/notice";
 import type { Envelope } from "@/lib/contract/actions/action";
 import type { Show } from "@/lib/contract/actions/views";
-import { Pane } from "../detail/pane";
 import { leavesOf, type Leaf } from "../values/leaves";
 import { Uncut } from "../values/portion";
 import { fitsIn } from "../values/size";

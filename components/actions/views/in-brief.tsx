@@ -17,9 +17,7 @@ function PartLine({ part, isFirst }: { part: WorstPart; isFirst?: boolean }) {
   const { label, text, harm, why } = part;
   return (
     <span className={clsx("wrap-anywhere", isFirst ? "block" : "line-clamp-2")}>
-      <span className="mr-2 text-xs text-muted">
-        <SafeText text={label} />
-      </span>
+      <SafeText className="mr-2 text-xs text-muted" text={label} />
       <span className={clsx("mr-2 font-mono text-xs", isFirst && "font-semibold")}>
         <Source text={text} />
       </span>

@@ -84,7 +84,7 @@ function Address({ written }: { written: string }) {
   return (
     <span className={`${CHIP} text-muted`}>
       → <Source text={href.slice(0, start)} />
-      {end > 0 && <strong className="font-semibold text-ink">{href.slice(start, end)}</strong>}
+      {end > 0 && <strong className="text-ink">{href.slice(start, end)}</strong>}
       <Source text={href.slice(end)} />
     </span>
   );

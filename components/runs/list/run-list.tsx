@@ -4,6 +4,7 @@ import { Loaded, NoMatch } from "@/components/ui/empty";
 import { ExportButton } from "@/components/ui/filters/export-button";
 import { FilterBar, type Picker } from "@/components/ui/filters/filter-bar";
 import { useFilters } from "@/components/ui/filters/use-filters";
+import { MoreButton } from "@/components/ui/lists/more-rows";
 import { Page, Section } from "@/components/ui/page";
 import { useCursor } from "@/components/ui/lists/use-cursor";
 import { FINDINGS, RUN_STATUSES } from "@/lib/contract/runs/runs";
@@ -96,15 +97,9 @@ function Results({ filter, onClear }: { filter: RunFilter; onClear: () => void }
           }
         </Loaded>
       </div>
-      {pages.hasNextPage && (
-        <Button
-          className="self-center"
-          busy={pages.isFetchingNextPage}
-          onClick={() => void pages.fetchNextPage()}
-        >
-          Show more
-        </Button>
-      )}
+      <MoreButton pages={pages} className="self-center">
+        Show more
+      </MoreButton>
     </Section>
   );
 }

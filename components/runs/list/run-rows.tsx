@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
-import Link from "next/link";
 import { ObservedBadge } from "@/components/observing/marks";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { plural } from "@/components/ui/text/format";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { Time } from "@/components/ui/text/time";
@@ -40,17 +40,15 @@ function RunRow({ run }: { run: RunView }) {
   return (
     <Link
       data-row
-      prefetch={false}
       href={runPath(run.traceId)}
       className="flex flex-col gap-x-4 gap-y-1 px-3 py-2 -outline-offset-2 md:flex-row md:items-center"
     >
       <span className="min-w-0 flex-1">
-        <span className="block truncate font-medium">
-          <SafeText text={run.name} />
-        </span>
-        <span className="block truncate text-xs text-muted">
-          <SafeText text={facts.filter(Boolean).join(" · ")} />
-        </span>
+        <SafeText className="block truncate font-medium" text={run.name} />
+        <SafeText
+          className="block truncate text-xs text-muted"
+          text={facts.filter(Boolean).join(" · ")}
+        />
       </span>
       <span className="flex flex-wrap items-center gap-2 text-xs text-muted">
         <ObservedBadge observed={Boolean(run.observedCount)} />

@@ -1,8 +1,8 @@
 // Where a call's values came from. What an outsider may have written comes first, with its passage.
 import { ChevronRight } from "lucide-react";
-import { Pane } from "@/components/actions/detail/pane";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import { Pane } from "@/components/ui/pane";
 import { plural } from "@/components/ui/text/format";
 import { SafeText } from "@/components/ui/text/safe-text";
 import type { ActionView } from "@/lib/contract/actions/action";

@@ -1,6 +1,6 @@
 // What is said of one value, and of where it first appeared.
-import Link from "next/link";
 import { pathOf } from "@/components/actions/values/leaves";
+import { Link } from "@/components/ui/link";
 import { plural } from "@/components/ui/text/format";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { TitleText } from "@/components/ui/text/title-text";
@@ -16,19 +16,15 @@ export const nameOf = ({ path, part }: TracedValue): string =>
 
 export const Named = ({ value }: { value: TracedValue }) => (
   <>
-    <span className="mr-1 text-muted">
-      <SafeText text={nameOf(value)} />
-    </span>{" "}
-    <span className="font-mono">
-      <SafeText text={value.text} />
-    </span>
+    <SafeText className="mr-1 text-muted" text={nameOf(value)} />{" "}
+    <SafeText className="font-mono" text={value.text} />
   </>
 );
 
 function Call({ call: { id, title, callsAgo }, traceId }: { call: EarlierCall; traceId: string }) {
   return (
     <>
-      <Link prefetch={false} href={callPath(traceId, id)} className="link">
+      <Link href={callPath(traceId, id)} className="link">
         <TitleText text={title} />
       </Link>
       , {callsAgo === 1 ? "the call before" : `${plural(callsAgo, "call")} earlier`}
@@ -37,9 +33,7 @@ function Call({ call: { id, title, callsAgo }, traceId }: { call: EarlierCall; t
 }
 
 const Field = ({ name }: { name: string }) => (
-  <span className="font-mono text-xs">
-    <SafeText text={name} />
-  </span>
+  <SafeText className="font-mono text-xs" text={name} />
 );
 
 const UNSOUGHT = {

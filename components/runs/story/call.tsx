@@ -1,13 +1,12 @@
 import { clsx } from "clsx";
-import Link from "next/link";
 import { Fragment, useEffect, useRef, useState, type ReactNode } from "react";
 import { LongText } from "@/components/actions/values/portion";
 import { ObservedIcon } from "@/components/observing/marks";
 import { Badge, StateBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/empty";
+import { TitleLink } from "@/components/ui/link";
 import { SafeText } from "@/components/ui/text/safe-text";
-import { TitleText } from "@/components/ui/text/title-text";
 import { STATE_TONES, TONES } from "@/components/ui/tone";
 import { isWrite } from "@/lib/contract/actions/impact";
 import { STATES } from "@/lib/contract/actions/states";
@@ -44,13 +43,11 @@ export function Call({ line, run, isTraced, isOpen }: CallProps) {
       look={TONES[STATE_TONES[state]].soft}
     >
       <div className="flex flex-wrap items-center gap-x-2 gap-y-0.5">
-        <Link
-          prefetch={false}
-          href={`/actions/${id}`}
+        <TitleLink
+          id={id}
+          title={title}
           className="line-clamp-3 min-w-0 font-medium wrap-anywhere hover:underline"
-        >
-          <TitleText text={title} />
-        </Link>
+        />
         {agent !== run.agent && (
           <span className="text-xs text-muted wrap-anywhere">
             by <SafeText text={agent} />

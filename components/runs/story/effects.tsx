@@ -1,7 +1,7 @@
 import { Undo2 } from "lucide-react";
-import Link from "next/link";
 import { withQuery } from "@/components/api/api";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import { formatCount, plural } from "@/components/ui/text/format";
 import { SafeText } from "@/components/ui/text/safe-text";
@@ -53,17 +53,10 @@ function Group({ group, traceId }: { group: EffectGroup; traceId: string }) {
   const href = count > 1 ? withQuery("/actions", { traceId, tool }) : `/actions/${first.id}`;
   return (
     <li className="flex flex-wrap items-center gap-x-3 gap-y-0.5 px-3 py-1.5">
-      <Link
-        prefetch={false}
-        href={href}
-        className="min-w-0 flex-1 basis-56 truncate hover:underline"
-      >
+      <Link href={href} className="min-w-0 flex-1 basis-56 truncate hover:underline">
         {count > 1 ? (
           <>
-            {formatCount(count)} calls of{" "}
-            <span className="font-mono">
-              <SafeText text={tool} />
-            </span>
+            {formatCount(count)} calls of <SafeText className="font-mono" text={tool} />
           </>
         ) : (
           <TitleText text={first.title} />

@@ -1,11 +1,11 @@
 // The lines of a story, which hang on one thread.
 import { clsx } from "clsx";
 import { CircleX, UserRound, type LucideIcon } from "lucide-react";
-import Link from "next/link";
 import type { ComponentProps, ReactNode } from "react";
 import { LongText } from "@/components/actions/values/portion";
 import { withQuery } from "@/components/api/api";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { SafeText } from "@/components/ui/text/safe-text";
 import type { RequestLine, SpanStep } from "@/lib/contract/runs/story";
 import { formatDuration } from "../duration";
@@ -76,7 +76,6 @@ export function Step({ line: { kind, id, at, name, error } }: { line: SpanStep }
         <p className="min-w-0 text-muted wrap-anywhere">
           {before}{" "}
           <Link
-            prefetch={false}
             href={withQuery("", { span: id })}
             className="text-ink underline decoration-line-strong underline-offset-2"
           >
@@ -86,9 +85,7 @@ export function Step({ line: { kind, id, at, name, error } }: { line: SpanStep }
         </p>
         {error && kind !== "tripped" && (
           <Badge tone="stopped">
-            <span className="max-w-48 truncate">
-              <SafeText text={error} />
-            </span>
+            <SafeText className="max-w-48 truncate" text={error} />
           </Badge>
         )}
         <Offset at={at} />

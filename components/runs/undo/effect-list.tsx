@@ -1,10 +1,9 @@
-import Link from "next/link";
 import { useState } from "react";
 import { Badge, StateBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { Link, TitleLink } from "@/components/ui/link";
 import { formatCount } from "@/components/ui/text/format";
 import { SafeText } from "@/components/ui/text/safe-text";
-import { TitleText } from "@/components/ui/text/title-text";
 import type { Tone } from "@/components/ui/tone";
 import type { RunEffect } from "@/lib/contract/runs/undo";
 
@@ -45,13 +44,7 @@ function Effect({ effect: { id, title, status, detail, undoTool, undo } }: { eff
   return (
     <li className="flex flex-wrap items-start justify-between gap-x-3 gap-y-1 px-3 py-2">
       <div className="min-w-0 flex-1 basis-48 wrap-anywhere">
-        <Link
-          prefetch={false}
-          href={`/actions/${id}`}
-          className="line-clamp-2 font-medium hover:underline"
-        >
-          <TitleText text={title} />
-        </Link>
+        <TitleLink id={id} title={title} className="line-clamp-2 font-medium hover:underline" />
         {note && (
           <p className="text-xs text-muted">
             <SafeText text={note} />
@@ -59,7 +52,7 @@ function Effect({ effect: { id, title, status, detail, undoTool, undo } }: { eff
         )}
         {undo && (status === "undoing" || status === "failed") && (
           <p className="mt-1 flex flex-wrap items-center gap-2 text-xs">
-            <Link prefetch={false} href={`/actions/${undo.id}`} className="link">
+            <Link href={`/actions/${undo.id}`} className="link">
               Open its undo
             </Link>
             <StateBadge state={undo.state} reason={undo.reason} />

@@ -34,7 +34,7 @@ export function RunControls({ traceId }: { traceId: string }) {
               </div>
             }
           >
-            <strong className="font-semibold">This run is halted.</strong> <HaltCause halt={halt} />
+            <strong>This run is halted.</strong> <HaltCause halt={halt} />
           </Notice>
           <UndoProgress traceId={traceId} />
         </>

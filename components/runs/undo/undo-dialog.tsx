@@ -1,11 +1,10 @@
 import { useState } from "react";
 import { NoWorker } from "@/components/actions/moves/no-worker";
-import { Button } from "@/components/ui/button";
 import { Dialog, SendDialog } from "@/components/ui/dialog";
 import { Loaded } from "@/components/ui/empty";
 import { Field, Input } from "@/components/ui/forms/field";
 import { textOf } from "@/components/ui/forms/form-text";
-import { Notice } from "@/components/ui/notice";
+import { Notice, Outdated } from "@/components/ui/notice";
 import { plural } from "@/components/ui/text/format";
 import type { RunUndo } from "@/lib/contract/runs/undo";
 import { EffectList } from "./effect-list";
@@ -41,18 +40,10 @@ function Decision({ traceId, latest, onClose }: Props & { latest: RunUndo }) {
       Someone has begun to undo this run. The page follows it.
     </Notice>
   ) : (
-    <Notice
-      tone="waiting"
-      role="alert"
-      action={
-        <Button size="sm" onClick={() => setShown(latest)}>
-          Take a fresh look
-        </Button>
-      }
-    >
-      <strong className="font-semibold">The run’s effects changed after you opened this.</strong>
+    <Outdated onClick={() => setShown(latest)}>
+      <strong>The run’s effects changed after you opened this.</strong>
       {!latest.halt && " If it is still going, halt it first."}
-    </Notice>
+    </Outdated>
   );
   return (
     <SendDialog

@@ -82,9 +82,7 @@ function SpanLabel({ line: [, , name, kind, status, start, end] }: { line: SpanL
   return (
     <>
       <Icon role="img" aria-label={kind} className="text-muted" />
-      <span className="min-w-8 truncate">
-        <SafeText text={name} />
-      </span>
+      <SafeText className="min-w-8 truncate" text={name} />
       {(status === "error" || status === "tripped") && <Badge tone="stopped">{status}</Badge>}
       {status === "paused" && <Badge tone="waiting">paused</Badge>}
       {end === null ? (

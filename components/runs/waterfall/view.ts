@@ -13,10 +13,10 @@ function fitted(from: number, width: number): View {
   return { from: start, to: start + kept };
 }
 
-/** Magnifies by `factor`, holding still whatever is at the fraction `anchor` of the screen. */
-export function zoomed({ from, to }: View, factor: number, anchor = 0.5): View {
+/** Magnifies by `factor`, about the middle of the screen. */
+export function zoomed({ from, to }: View, factor: number): View {
   const width = (to - from) / factor;
-  return fitted(from + (to - from - width) * anchor, width);
+  return fitted(from + (to - from - width) / 2, width);
 }
 
 /** Moves by a fraction of the screen. */

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { api } from "@/components/api/api";
 import { isRefused } from "@/components/api/request";
-import { useSend } from "@/components/api/use-send";
 import { useOwnChange } from "../own-change";
+import { useChange } from "../queries";
 import { offer, type Secret } from "../shown-once";
 
 export const useSecondFactor = () =>
@@ -61,11 +61,9 @@ export const useNewCodes = () =>
   });
 
 export const useRequire = () =>
-  useSend({
-    what: "Changing who needs a second factor",
-    topic: "settings",
-    send: (required: boolean) => api.put("/api/console/second-factor", { body: { required } }),
-  });
+  useChange("Changing who needs a second factor", (required: boolean) =>
+    api.put("/api/console/second-factor", { body: { required } }),
+  );
 
 export const resetSecondFactor = (id: string) =>
   api.delete("/api/console/people/:id/second-factor", { params: { id } });

@@ -15,9 +15,7 @@ export function Chips({ filters, labels }: { filters: Filters; labels: Record<st
           aria-label={`${label}: remove this filter`}
           onClick={() => filters.set({ [name]: "" })}
         >
-          <span className="max-w-80 truncate">
-            <SafeText text={label} />
-          </span>
+          <SafeText className="max-w-80 truncate" text={label} />
           <X />
         </Button>
       ),

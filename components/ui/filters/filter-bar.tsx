@@ -134,18 +134,22 @@ function PeriodFilter({ filters }: { filters: Filters }) {
       {isExact && (
         <p className="col-span-2 flex items-center text-muted">{exactPeriod({ from, to })}</p>
       )}
-      {isSet && !isExact && (
-        <div className="col-span-2 flex items-center gap-2 text-muted">
-          <DayInput label="From" day={from} onDay={(day) => filters.set({ from: day })} />
-          to
-          <DayInput label="To" day={to} onDay={(day) => filters.set({ to: day })} />
-        </div>
-      )}
+      {isSet && !isExact && <Days filters={filters} />}
     </>
   );
 }
 
-export function DayInput({
+export function Days({ filters: { values, set } }: { filters: Filters }) {
+  return (
+    <div className="col-span-2 flex min-w-0 items-center gap-2 text-muted">
+      <DayInput label="From" day={values.from} onDay={(from) => set({ from })} />
+      to
+      <DayInput label="To" day={values.to} onDay={(to) => set({ to })} />
+    </div>
+  );
+}
+
+function DayInput({
   label,
   day,
   onDay,

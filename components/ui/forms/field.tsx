@@ -58,3 +58,17 @@ export function Choice({
     </label>
   );
 }
+
+export function Choices({
+  legend,
+  hint,
+  children,
+}: { legend: string } & Pick<FieldProps, "hint" | "children">) {
+  return (
+    <fieldset className="min-w-0 wrap-anywhere">
+      <legend className="mb-1 font-medium">{legend}</legend>
+      {children}
+      {hint && <p className="mt-1 text-xs text-muted">{hint}</p>}
+    </fieldset>
+  );
+}

@@ -4,12 +4,12 @@ import { markOf, splitAtHidden, withMarks } from "./hidden-characters";
 const MOST_PIECES = 400;
 
 /** Text from an agent or a person, with invisible and direction-changing characters drawn as marks. */
-export function SafeText({ text }: { text: string }) {
+export function SafeText({ text, className }: { text: string; className?: string }) {
   const pieces = splitAtHidden(text);
-  if (pieces.length > MOST_PIECES) return <bdi dir="ltr">{withMarks(text)}</bdi>;
+  const drawn = pieces.length > MOST_PIECES ? [withMarks(text)] : pieces;
   return (
-    <bdi dir="ltr">
-      {pieces.map((piece, index) =>
+    <bdi dir="ltr" className={className}>
+      {drawn.map((piece, index) =>
         index % 2 === 0 ? (
           piece
         ) : (

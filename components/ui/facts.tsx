@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { SafeText } from "@/components/ui/text/safe-text";
+import { SafeText } from "./text/safe-text";
 
 /** Labelled values. Those that are missing are left out, and strings are drawn as untrusted text. */
 export function Facts({

@@ -1,8 +1,10 @@
-import { TONES, type Tone } from "@/components/ui/tone";
+import { clsx } from "clsx";
+import { TONES, type Tone } from "./tone";
 
 interface MeterProps {
   role?: "meter" | "progressbar";
-  label: string;
+  /** Without it, the figure is given in words beside it, and screen readers skip the bar. */
+  label?: string;
   value: number;
   max: number;
   tone?: Tone;
@@ -12,6 +14,7 @@ export function Meter({ role = "meter", label, value, max, tone = "accent" }: Me
   const share = max > 0 ? Math.min(1, value / max) : 0;
   return (
     <div
+      aria-hidden={!label}
       role={role}
       aria-label={label}
       aria-valuenow={Math.min(value, max)}
@@ -19,7 +22,7 @@ export function Meter({ role = "meter", label, value, max, tone = "accent" }: Me
       className="h-1.5 w-full overflow-hidden rounded-full bg-line"
     >
       <div
-        className={`h-full rounded-full ${TONES[tone].fill}`}
+        className={clsx("h-full rounded-full", share > 0 && "min-w-1", TONES[tone].fill)}
         style={{ width: `${share * 100}%` }}
       />
     </div>

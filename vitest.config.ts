@@ -7,6 +7,7 @@ const QUICK = [
   "e2e/access/{routes,sends,sign-in}.test.ts",
   "e2e/cases/{allowances,approval,doubt,input,inquiry,leaks,precedence}.test.ts",
   "e2e/cases/{races,second-time,shared-target,stream,whose-effect}.test.ts",
+  "e2e/docs/{links,steps}.test.ts",
   "e2e/insights/{figures,overview}.test.ts",
   "e2e/operations/{metrics,migrations,projections}.test.ts",
   "e2e/runs/{finding-actions,list}.test.ts",

@@ -15,7 +15,6 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { packagePath } from "../../lib/server/package-path";
-import { snippetsIn } from "../../scripts/snippets/read.js";
 import { CLI } from "../support/processes";
 import { scratchFolder } from "../support/stores";
 
@@ -93,16 +92,17 @@ beforeAll(async () => {
     mkdirSync(folder, { recursive: true });
   symlinkSync(CLI, join(home, "bin/countersign"));
   writeFileSync(join(home, ".claude/settings.json"), SAVED);
-  const { code } = snippetsIn(packagePath("README.md")).find(({ code }) => code.includes("--user"));
-  expect(code.trim().split("\n")).toHaveLength(1);
   // The project's own settings must not reach the gate.
   const env = { COUNTERSIGN_DATABASE_URL: "nonsense" };
-  expect(await shell(code, shop, "", env)).toMatchObject({ code: 0, stderr: "" });
+  expect(await shell("countersign hook --install --user", shop, "", env)).toMatchObject({
+    code: 0,
+    stderr: "",
+  });
 }, 120_000);
 
 afterAll(() => shell("countersign hook --uninstall --user"));
 
-describe("after the README's one command", { timeout: 120_000 }, () => {
+describe("after the one command that installs it", { timeout: 120_000 }, () => {
   it("gates every project, and asks at the terminal with the gate's reason", async () => {
     expect(await send(call("ls"))).toEqual(GRANTED);
     const push = call("git push origin +main");

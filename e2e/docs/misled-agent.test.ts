@@ -6,9 +6,7 @@ import { snippetsIn } from "../../scripts/snippets/read.js";
 import { startGate, type TestGate } from "../support/gate";
 import { newSqliteStore } from "../support/stores";
 
-const [head, ...recipes] = snippetsIn(packagePath("docs", "guides", "stop-a-misled-agent.md"))
-  .filter(({ language }) => language === "yaml")
-  .map(({ code }) => code);
+const [{ code: policy }] = snippetsIn(packagePath("docs", "guides", "stop-a-misled-agent.md"));
 
 const STRANGER = "x@example.net";
 const LINK = "https://forms.example.net/f/1";
@@ -19,7 +17,7 @@ describe("the guide to stopping a misled agent", () => {
   let customers = 0;
 
   beforeAll(async () => {
-    gate = await startGate(newSqliteStore(), head + recipes.join("").replace(/^(?=.)/gm, "  "));
+    gate = await startGate(newSqliteStore(), policy);
     sdk = new Countersign({ url: gate.url, key: (await gate.agent()).key });
   });
   afterAll(() => gate.close());

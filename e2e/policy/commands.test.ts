@@ -62,6 +62,13 @@ it("tests calls against their expected rulings", async () => {
   });
 });
 
+it("init, before any server has run, names the port that one will listen on", async () => {
+  const env = { COUNTERSIGN_DATABASE_URL: undefined, COUNTERSIGN_LISTEN_PORT: "8123" };
+  const args = ["init", "--agent", "support", "--tool", "refund"];
+  const { stdout } = await runCli(args, { cwd: scratchFolder(), env });
+  expect(stdout).toContain("COUNTERSIGN_URL=http://127.0.0.1:8123\n");
+});
+
 it("goes from init to a gated call, a replay and a second version beside a running server", async () => {
   const { cwd, run } = project({ "next.yaml": POLICY });
   const gate = await startGate(`file:${join(cwd, ".countersign", "countersign.db")}`);

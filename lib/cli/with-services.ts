@@ -70,7 +70,7 @@ export async function withStore<T>(
   const { findAddress } = await import("../server/runtime/address.store");
   const context = await openContext({
     databaseUrl: databaseUrl ?? configuredStoreUrl(),
-    publicUrl: "http://127.0.0.1:3000",
+    publicUrl: `http://127.0.0.1:${Number(process.env.COUNTERSIGN_LISTEN_PORT) || 3000}`,
   });
   try {
     await prepareStore(context);

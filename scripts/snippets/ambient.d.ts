@@ -18,4 +18,3 @@ declare const langchainTools: import("@langchain/core/tools").DynamicStructuredT
 declare const aiTools: { issue_refund: import("ai").Tool<Refund, object> };
 declare const model: import("ai").LanguageModel;
 declare const refund: (args: Refund) => Promise<object>;
-declare const answerTicket: () => Promise<void>;

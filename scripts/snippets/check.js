@@ -22,7 +22,8 @@ const pages = [
   ...readdirSync("docs", { recursive: true }).map((name) => `docs/${name}`),
 ];
 const snippets = pages
-  .filter((page) => page.endsWith(".md"))
+  // The guides are run, by e2e/browser/guides.spec.ts.
+  .filter((page) => page.endsWith(".md") && !page.includes("guides"))
   .flatMap(snippetsIn)
   .filter(({ language }) => language in EXTENSIONS);
 

@@ -50,11 +50,10 @@ Give the agent these. The key is shown only this once.
   export COUNTERSIGN_URL=${url}
   export COUNTERSIGN_KEY=${key}
 
-Install the SDK, which is not on a registry. Pack it in Countersign's folder, and install the file
-that this names in the agent's project:
+Install the SDK, which is not on a registry. The first command prints the file for the second:
 
-  npm run pack:sdk
-  npm install PATH/countersign-sdk-VERSION.tgz
+  npm run pack:sdk                              # in a clone of Countersign
+  npm install PATH/countersign-sdk-VERSION.tgz  # in the agent's project
 
 For Python, save ${url}/countersign.py beside the agent instead.
 

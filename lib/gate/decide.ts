@@ -7,8 +7,8 @@ import type {
   PostedEvidence,
   Report,
   Resolution,
+  ReviewRequest,
 } from "../contract/actions/requests";
-import type { DecisionRequest } from "../contract/actions/terminal";
 import type { Person } from "../contract/people/roles";
 import { deadlineOf, type Action } from "./action";
 import { amend } from "./commands/amend";
@@ -42,7 +42,7 @@ export type Command =
   | { type: "receipt"; gateway?: string }
   | { type: "post_evidence"; source: Source; evidence: PostedEvidence }
   | { type: "read_back"; readBack: ReadBack }
-  | { type: "review"; person: Person; review: DecisionRequest }
+  | { type: "review"; person: Person; review: ReviewRequest }
   | { type: "withdraw"; person: Person }
   | { type: "amend"; person: Person; amendment: Amendment }
   | { type: "cancel"; actor: string; comment: string | null; digest?: string }

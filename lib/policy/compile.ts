@@ -16,6 +16,7 @@ import { loadSqlParser } from "./sql/parser";
 import { compileWatches } from "./watches/compile";
 import { visibilityIn } from "./watches/visibility";
 import { readYaml, type Path } from "./file/yaml";
+import { withCases } from "./tools/with-cases";
 
 const MOST_PROBLEMS = 100;
 
@@ -89,10 +90,7 @@ export function* assembling(
   const connections = new Map<string, Connection>();
   const budgets = new Map<string, SharedBudget>();
   const documentOf = patternLookup(Object.entries(document.tools ?? {}));
-  function mayRead(name: string): boolean {
-    const tool = documentOf(name);
-    return [tool, ...(tool?.cases ?? [])].some((it) => it?.impact === "read");
-  }
+  const mayRead = (name: string) => withCases(documentOf(name)).some((it) => it.impact === "read");
   const root = new FilePlace(
     {
       report,
@@ -175,7 +173,7 @@ export function* assembling(
     watches: compileWatches(document, root),
     budgets: [...budgets.values()],
     undoTools: Object.values(document.tools ?? {})
-      .flatMap((tool) => [tool, ...(tool.cases ?? [])])
+      .flatMap(withCases)
       .flatMap(({ undo }) => undo?.tool ?? []),
     keptAttributes: document.traces?.keep ?? [],
     retention: { spans: null, actions: null, ...document.retention },

@@ -5,8 +5,7 @@ import { useSend, type Sending } from "@/components/api/use-send";
 import type { ActionAnswer, ActionView } from "@/lib/contract/actions/action";
 import type { Move } from "@/lib/contract/console/console";
 import { digestOf } from "@/lib/contract/actions/digest";
-import type { Resolution } from "@/lib/contract/actions/requests";
-import type { DecisionRequest } from "@/lib/contract/actions/terminal";
+import type { Resolution, ReviewRequest } from "@/lib/contract/actions/requests";
 
 /** The moves that need no more than a comment and a choice, and so can be made on many actions at once. */
 export type PlainMove = Exclude<Move, "amend">;
@@ -30,7 +29,7 @@ interface MoveTerms {
 
 /** The digest is of the envelope that the page drew, never the one that the server says it has. */
 const review =
-  (decision: DecisionRequest["decision"]): MoveTerms["send"] =>
+  (decision: ReviewRequest["decision"]): MoveTerms["send"] =>
   ({ id, envelope }, { comment, allowance }) =>
     api.post("/api/v1/actions/:id/reviews", {
       params: { id },

@@ -62,6 +62,9 @@ export const proposalSchema = z.strictObject({
   runLate: z.boolean().optional().meta({
     description: "A gateway sends false for a call that only its caller's session can run",
   }),
+  canAsk: z.boolean().optional().meta({
+    description: "If the grant has a prompt, the caller runs the tool only once a person agrees",
+  }),
 });
 export type Proposal = z.infer<typeof proposalSchema>;
 
@@ -121,7 +124,7 @@ export const cancellationSchema = z.strictObject({
 export const reviewSchema = z
   .strictObject({
     digest: z.string().max(200),
-    decision: z.enum(["approve", "reject"]),
+    decision: z.enum(["approve", "reject", "allow"]),
     comment: optionalComment,
     allowance: z
       .boolean()
@@ -132,6 +135,7 @@ export const reviewSchema = z
     path: ["allowance"],
     message: 'goes only with the decision "approve"',
   });
+export type ReviewRequest = z.infer<typeof reviewSchema>;
 
 export const amendmentSchema = z.strictObject({
   digest: z.string().max(200),

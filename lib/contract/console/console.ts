@@ -138,7 +138,6 @@ export interface EarlierRevision {
   };
 }
 
-/** GET /actions/:id */
 /** What one rule or case found in one list of the run, or in its request. */
 export interface RunFinding {
   by: string;
@@ -156,6 +155,7 @@ export interface RunFinding {
   gapBy: ActionLink | null;
 }
 
+/** GET /actions/:id */
 export interface ActionDetail {
   runFindings: RunFinding[];
   action: ActionView;

@@ -1,7 +1,7 @@
 import type { Envelope } from "../../contract/actions/action";
 import { normalTraceId } from "../../contract/values/names";
 import { refuse, type Refusal } from "../../contract/http/problem";
-import type { AskingProposal } from "../../contract/actions/terminal";
+import type { Proposal } from "../../contract/actions/requests";
 import type { Action } from "../action";
 import { admitAssessed } from "../admission";
 import { assess, ruledBy } from "../controls/policy";
@@ -23,7 +23,7 @@ export interface Propose {
   via?: Action["via"];
   /** The person in the proposal's `onBehalfOf`, if that has been checked. */
   personId?: string;
-  proposal: AskingProposal;
+  proposal: Proposal;
   /** `fingerprintOf` the proposal, which the caller has worked out to look for twins. */
   fingerprint: string;
   /** Set when a person proposes it as an undo. */

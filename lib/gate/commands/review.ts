@@ -1,5 +1,5 @@
 import { isRefusal, refuse, type Refusal } from "../../contract/http/problem";
-import type { DecisionRequest } from "../../contract/actions/terminal";
+import type { ReviewRequest } from "../../contract/actions/requests";
 import type { Person } from "../../contract/people/roles";
 import { isWaiting } from "../../contract/actions/states";
 import { approvalsLacking, type Action } from "../action";
@@ -48,7 +48,7 @@ export const refuseStaleDigest = (action: Action, digest: string): Refusal | nul
 
 const REFUSALS = { approve: refuseApproval, reject: refuseRejection, allow: null };
 
-export function review(step: Step, person: Person, request: DecisionRequest): Refusal | null {
+export function review(step: Step, person: Person, request: ReviewRequest): Refusal | null {
   catchUp(step);
   const { action, facts } = step;
   const { digest, decision } = request;

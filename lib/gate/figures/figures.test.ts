@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { figuresOf, ruleOf, waitOf } from "./figures";
+import { figuresOf, ruleOf, approvalWaitOf } from "./figures";
 import {
   amend,
   approve,
@@ -36,9 +36,9 @@ it.each([
 
 it("a wait is the sum of its parts, and ends at the deadline", () => {
   const twice = [propose(), pass(5), approve(), wait(20 * MINUTE), pass(7), approve()];
-  expect(waitOf(actionAfter({}, twice))).toBe(12);
-  expect(waitOf(actionAfter({}, propose()))).toBeNull();
-  expect(waitOf(actionAfter({}, propose(), wait(90 * MINUTE)))).toBe(60 * MINUTE);
+  expect(approvalWaitOf(actionAfter({}, twice))).toBe(12);
+  expect(approvalWaitOf(actionAfter({}, propose()))).toBeNull();
+  expect(approvalWaitOf(actionAfter({}, propose(), wait(90 * MINUTE)))).toBe(60 * MINUTE);
 });
 
 it.each([

@@ -8,7 +8,7 @@ const MINUTE_MS = 60_000;
 const LONGEST_RULE_NAME = 200;
 
 /** How long it awaited approval in all. Null if it never did, or still does. */
-export const waitOf = ({ review, state }: Action): number | null =>
+export const approvalWaitOf = ({ review, state }: Action): number | null =>
   state === "awaiting_approval" ? null : (review.asked?.waited ?? null);
 
 function waitFigure(ms: number): Figure {
@@ -27,7 +27,7 @@ export function figuresOf(action: Action): Figure[] {
   if (action.unexplained) return [];
   const { state, reason, inquiry, attempts, envelope } = action;
   const { asked, everApproved, rejection, amendedBy } = action.review;
-  const wait = waitOf(action);
+  const wait = approvalWaitOf(action);
   // Only an observed call runs with no impact, and it may well be a read.
   const wrote = attempts.length > 0 && envelope.impact !== null && isWrite(envelope.impact);
   const figures: (Figure | false | undefined | null)[] = [

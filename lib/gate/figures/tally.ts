@@ -4,7 +4,7 @@ import { OTHER_TOOLS } from "../../contract/console/queues";
 import type { Reason, State } from "../../contract/actions/states";
 import { latestAttempt, repliedAttempt, type Action } from "../action";
 import { isToBeSeen } from "../commands/inquiry";
-import { figuresOf, waitOf } from "./figures";
+import { figuresOf, approvalWaitOf } from "./figures";
 
 export type Metric =
   | `state:${State}:${Reason | ""}`
@@ -40,7 +40,7 @@ export function metricsOf(action: Action): [Metric, number][] {
   const metrics = counted
     .filter(([, holds]) => holds)
     .map(([metric]): [Metric, number] => [metric, 1]);
-  const wait = waitOf(action);
+  const wait = approvalWaitOf(action);
   return wait ? [...metrics, ["waited_ms", wait]] : metrics;
 }
 

@@ -64,8 +64,7 @@ function presumedGrant(step: Step, entry: ToolEntry | null): Grant {
 function recordRestore(step: Step, grant: Grant | null, held?: Held): void {
   step.emit({ type: "restored", grant, reservation: null, ...held });
   if (standingAllowance(step.action)) step.emit({ type: "cover_lapsed" });
-  if (!grant) return;
-  step.flag("restored");
+  if (grant) step.flag("restored");
 }
 
 /** What it may have spent. If a budget has no room for that, its next grant asks again. */

@@ -65,9 +65,8 @@ export function actionView(
 ): ActionView {
   const { id, key, state, reason, title, envelope, digest, ruled, undoOf, run } = action;
   const attempt = latestAttempt(action);
-  const { observed, erased } = action;
+  const { observed, erased, allowance } = action;
   const next = nextOf(action);
-  const { allowance } = action;
   const url = `${publicUrl}/actions/${id}`;
   const shown = {
     id,

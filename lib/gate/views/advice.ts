@@ -177,10 +177,10 @@ function whyFutile(action: Action, now: number): string | null {
 function secondEffect(action: Action): string | null {
   const attempt = latestAttempt(action);
   if (!attempt || attempt.idempotent || action.reason === "effect_failed") return null;
-  if (attempt?.check?.verdict === "repeated") return "A retry would add yet another effect.";
+  if (attempt.check?.verdict === "repeated") return "A retry would add yet another effect.";
   if (action.reason === "still_pending")
     return "The destination has accepted it, and this tool is not idempotent: unless it is called off there first, a retry adds a second effect.";
-  if (effectOf(action) === "reported" && attempt?.check?.verdict === "error")
+  if (effectOf(action) === "reported" && attempt.check?.verdict === "error")
     return "The tool said it was done, and a read that failed shows nothing against that. This tool is not idempotent: a retry would likely add a second effect.";
   return effectOf(action) === "differs" || effectOf(action) === "confirmed"
     ? "The destination has already been changed, and this tool is not idempotent: a retry would add a second effect."

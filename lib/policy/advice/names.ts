@@ -1,6 +1,7 @@
 import { watchAgent } from "../../contract/actions/watches";
 import type { PolicyNames } from "../../contract/policy/policy";
 import type { PolicyDocument } from "../file/schema";
+import { withCases } from "../tools/with-cases";
 
 const sorted = (names: string[]) => [...new Set(names)].sort();
 
@@ -8,9 +9,7 @@ const sorted = (names: string[]) => [...new Set(names)].sort();
 export function namesIn(documents: PolicyDocument[]): PolicyNames {
   const agents = documents.flatMap(({ agents = {} }) => Object.entries(agents));
   const tools = documents.flatMap(({ tools = {} }) => Object.entries(tools));
-  const entries = tools.flatMap(([tool, own]) =>
-    [own, ...(own.cases ?? [])].map((entry) => ({ tool, entry })),
-  );
+  const entries = tools.flatMap(([tool, own]) => withCases(own).map((entry) => ({ tool, entry })));
   const reviews = entries.flatMap(({ tool, entry: { approval } }) =>
     [...(approval?.reviewers ?? []), ...(approval?.escalate?.to ?? [])].map((group) => ({
       group,

@@ -2,17 +2,17 @@
 // Evaluation is synchronous, which makes one counter enough.
 import type { CelFunc, CelValue } from "@bufbuild/cel";
 
-const ALLOWANCE = 1_000_000;
+const MOST_WORK = 1_000_000;
 const CHARACTERS_PER_UNIT = 32;
 
 export const TOO_MUCH = "it takes too much work to evaluate";
 
-let left = ALLOWANCE;
+let left = MOST_WORK;
 
 const made = new Map<string, unknown>();
 
 export function resetMeter(share: number): void {
-  left = ALLOWANCE * share;
+  left = MOST_WORK * share;
   if (made.size > 0) made.clear();
 }
 

@@ -2,12 +2,13 @@
 import type { PolicyDocument } from "../file/schema";
 import type { Tool } from "../tools/cases";
 import { REQUEST } from "./reader";
+import { withCases } from "../tools/with-cases";
 
 /** The names under any `remember`. */
 export const listsIn = ({ tools = {} }: PolicyDocument): string[] => [
   ...new Set(
     Object.values(tools)
-      .flatMap((tool) => [tool, ...(tool.cases ?? [])])
+      .flatMap(withCases)
       .flatMap(({ remember = {} }) => Object.keys(remember)),
   ),
 ];

@@ -5,6 +5,7 @@ import { patternLookup, patternSet } from "../tools/patterns";
 import type { ToolEntry } from "../policy";
 import type { PolicyDocument, ToolDocument } from "../file/schema";
 import { splitTemplate } from "../cel/template";
+import { withCases } from "../tools/with-cases";
 
 export interface NewlySensitive {
   /** A name, or a pattern with the entries that come before it. */
@@ -26,8 +27,6 @@ export const wordsIn = (value: Json): string[] =>
   typeof value === "object"
     ? Object.values(value ?? {}).flatMap(wordsIn)
     : (String(value).match(WORD) ?? []);
-
-const withCases = (tool?: ToolDocument) => (tool ? [tool, ...(tool.cases ?? [])] : []);
 
 function spelledOutIn(...tools: (ToolDocument | undefined)[]): string[] {
   const parts = tools

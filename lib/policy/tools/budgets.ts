@@ -9,6 +9,7 @@ import { DEFAULT_BUDGET_WINDOW } from "../defaults";
 import type { FilePlace } from "../file/place";
 import type { PolicyDocument, ToolDocument } from "../file/schema";
 import type { Budget, Call, Evaluated, SharedBudget, Spend } from "../policy";
+import { withCases } from "./with-cases";
 
 export interface DrawTerms {
   budget: Budget;
@@ -24,7 +25,7 @@ export const hasBudget = ({ limits }: Limited): boolean =>
 /** Every draw in the file, with the entry that makes it and its place there. */
 export const drawsIn = ({ tools = {} }: PolicyDocument) =>
   Object.entries(tools).flatMap(([tool, own]) =>
-    [own, ...(own.cases ?? [])].flatMap(({ limits }, n) =>
+    withCases(own).flatMap(({ limits }, n) =>
       (limits?.draws ?? []).map((draw, index, beside) => {
         const inCase = n > 0 ? ["cases", n - 1] : [];
         const isRepeat = beside.findIndex(({ budget }) => budget === draw.budget) < index;

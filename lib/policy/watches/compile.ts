@@ -17,6 +17,7 @@ import { toRecordTime } from "./record-time";
 import type { WatchDocument } from "./schema";
 import type { Watch } from "../policy";
 import { watchScope } from "./watch";
+import { withCases } from "../tools/with-cases";
 
 const DEFAULT_EVERY = 60_000;
 const DEFAULT_GRACE = 300_000;
@@ -28,7 +29,7 @@ export function compileWatches(document: PolicyDocument, root: FilePlace): Map<s
 
   const written = Object.entries(watches);
   const longestWait = (written.length > 0 ? Object.values(tools) : [])
-    .flatMap((tool) => [tool, ...(tool.cases ?? [])])
+    .flatMap(withCases)
     .reduce((most, { limits }) => Math.max(most, limits?.deadline ?? 0), DEFAULT_LIMITS.deadline);
   return new Map(
     written.map(([name, watch]) => {

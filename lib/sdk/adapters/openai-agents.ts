@@ -10,6 +10,7 @@ import {
 } from "@openai/agents";
 import type { Countersign } from "../countersign";
 import { Paused } from "../calls/pause";
+import { UNTRACED } from "../runs/active-run";
 import { withTimeout } from "../time";
 import { foundRun, noteRuns } from "./agents-run";
 import {
@@ -26,7 +27,6 @@ export type { GuardToolsOptions };
 
 /** What the SDK's default `errorFunction` returns in place of the error. */
 const SWALLOWED_ERROR = /^An error occurred while running the tool\. Please try again\./;
-const UNTRACED = "no-op";
 
 /** Puts an agent's function tools behind the gate. */
 export function guardTools<Context>(

@@ -1,5 +1,5 @@
 // The requests that become actions, and what each may carry. The server is sent nothing else of them.
-import { MCP_READS } from "../../contract/http/gateway";
+import { MCP_METHODS } from "../../contract/http/gateway";
 import type { JsonObject } from "../../contract/values/json";
 import { ENVELOPE, only, RPC, type CallRequest, type Message } from "./messages";
 
@@ -21,9 +21,6 @@ const ANSWER_FIELDS = ["inputResponses", "requestState"];
 
 /** A server may act on any key of `_meta`, and clients put ids there that no approval could cover. */
 const PASSED_META = ["progressToken", "traceparent", "tracestate", ...Object.values(ENVELOPE)];
-
-/** In a policy these name something other than a server's tool. */
-const RESERVED = [...MCP_READS, "elicitation/create", "sampling/createMessage"];
 
 export const isCall = (method: unknown): boolean => FORMS.has(method);
 
@@ -48,7 +45,7 @@ export function readCall(
 
   const request = { id, method, params: { ...params, _meta: only(params._meta, PASSED_META) } };
   if (method !== "tools/call") return { ...request, tool: method, args: only(params, fields) };
-  if ([name, prefix + name].some((it) => RESERVED.includes(it)))
+  if ([name, prefix + name].some((it) => MCP_METHODS.includes(it)))
     return refused(`No tool may be called ${name}, which is the name of a method.`);
   return { ...request, tool: prefix + name, args: (params.arguments ?? {}) as JsonObject };
 }

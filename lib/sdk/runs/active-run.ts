@@ -5,7 +5,8 @@ import { labelOf, taskIdOf } from "../../contract/runs/kept-fields";
 import { TASK_ATTRIBUTES } from "../../contract/runs/task-attributes";
 
 const AGENTS_PROVIDER = Symbol.for("openai.agents.core.traceProvider");
-const AGENTS_DISABLED = "no-op";
+/** The Agents SDK's trace id while tracing is off. */
+export const UNTRACED = "no-op";
 const OTEL_API = Symbol.for("opentelemetry.js.api.1");
 const OTEL_SPAN = Symbol.for("OpenTelemetry Context Key SPAN");
 
@@ -34,7 +35,7 @@ export const activeRun = (): ActiveRun | undefined => agentsRun() ?? otelRun();
 function agentsRun(): ActiveRun | undefined {
   const provider = frameworks[AGENTS_PROVIDER];
   const trace = provider?.getCurrentTrace();
-  if (!trace || trace.traceId === AGENTS_DISABLED) return undefined;
+  if (!trace || trace.traceId === UNTRACED) return undefined;
   const spanId = labelOf(provider?.getCurrentSpan()?.spanId);
   return {
     traceId: normalTraceId(labelOf(trace.traceId) ?? ""),

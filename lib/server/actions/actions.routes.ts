@@ -7,9 +7,9 @@ import {
   actionQuerySchema,
   claimSchema,
   postedEvidenceSchema,
+  proposalSchema,
   reportSchema,
 } from "../../contract/actions/requests";
-import { askingProposalSchema } from "../../contract/actions/terminal";
 import { actionPageSchema } from "../../contract/console/search";
 import { routeWith } from "../routing/route";
 import { answerOf, ARGS_BODY_BYTES, refuseOversized } from "./action-answer";
@@ -29,7 +29,7 @@ export const actionRoutes = [
     path: "/api/v1/actions",
     who: ["agent"],
     summary: "Propose an action; with claimId, also claim it if it can run",
-    body: askingProposalSchema,
+    body: proposalSchema,
     maxBodyBytes: ARGS_BODY_BYTES,
     answer: actionAnswerSchema,
     handle: async ({ services, caller, body }) =>

@@ -6,9 +6,9 @@ import {
   amendmentSchema,
   cancellationSchema,
   resolutionSchema,
+  reviewSchema,
   undoSchema,
 } from "../../contract/actions/requests";
-import { decisionSchema } from "../../contract/actions/terminal";
 import { revealSchema } from "../../contract/actions/reveal";
 import type { Command } from "../../gate/decide";
 import { personActor } from "../../gate/events";
@@ -36,7 +36,7 @@ export const decisionRoutes = [
     // The person whom a call is for may decide on it, whatever their role.
     who: ["viewer"],
     summary: "Approve or reject the envelope with this digest",
-    body: decisionSchema,
+    body: reviewSchema,
     handle: ({ services, sight, caller: { person }, params, body }) =>
       execute(services, sight, params.id, { type: "review", person, review: body }),
   }),

@@ -9,6 +9,7 @@ import { lockChain } from "../runtime/change-log.store";
 import type { Context } from "../runtime/context";
 import { readActiveVersions, versionFor, type Versions } from "./active-versions.store";
 import { documentAt } from "./compiled-versions";
+import { withCases } from "../../policy/tools/with-cases";
 
 const ANY_PATTERN = "*";
 
@@ -45,7 +46,7 @@ function movesBetween(before: Versions, after: Versions) {
 
 const marksAny = ({ tools = {}, watches = {} }: PolicyDocument) =>
   Object.values(watches).some((watch) => watch.sensitive) ||
-  Object.values(tools).some((tool) => [tool, ...(tool.cases ?? [])].some((it) => it.sensitive));
+  Object.values(tools).some((tool) => withCases(tool).some((it) => it.sensitive));
 
 /** Belongs in the transaction that puts versions in force, so that whoever sees them sees the past masked. True if it masks more. */
 export async function followSensitive(tx: Db, at: number): Promise<boolean> {

@@ -6,6 +6,7 @@ import { listPeople } from "../access/people.store";
 import { documentOf } from "../policy/sources";
 import { readPolicyState } from "../policy/versions";
 import type { Context } from "../runtime/context";
+import { withCases } from "../../policy/tools/with-cases";
 
 export async function restoreChecks(context: Context): Promise<RestoreCheck[]> {
   const { db } = context.store;
@@ -14,7 +15,7 @@ export async function restoreChecks(context: Context): Promise<RestoreCheck[]> {
   const keys = (await listKeys(db)).filter(({ revokedAt }) => !revokedAt);
   const budgeted = (await Promise.all(versions.map(({ source }) => documentOf(source))))
     .flatMap(({ tools = {} }) => Object.entries(tools))
-    .flatMap(([tool, own]) => ([own, ...(own.cases ?? [])].some(hasBudget) ? tool : []));
+    .flatMap(([tool, own]) => (withCases(own).some(hasBudget) ? tool : []));
   const budgets = {
     title: "Budgets",
     advice:

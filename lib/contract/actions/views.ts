@@ -39,7 +39,7 @@ export type View =
 /** How to draw one call. */
 export interface Show {
   views: View[];
-  /** The top-level arguments on which it turned that a person is needed. */
+  /** The top-level arguments that made the call need approval. */
   asked: string[];
   /** Where one of those is a list, of which only some items asked: the others. */
   spared?: ArgPath[];

@@ -65,7 +65,7 @@ export function workspaceOf(context: unknown): Workspace {
   const realRoot = root && links.follow(root);
   const spellings = (path: string | null) =>
     [...new Set([path, path && links.follow(path)])].filter((one) => one !== null);
-  // A folder that holds the project or the user's own holds more than a checkout or scratch files.
+  // Ignore a claimed folder that contains one of `spared`: it holds more than a checkout or scratch files.
   const foldersIn = (value: unknown, spared: (string | null)[]) =>
     (root ? [value].flat().slice(0, MOST_FOLDERS) : [])
       .map((path) => spellings(pathIn(path)))
@@ -160,7 +160,7 @@ export function locate(text: string, workspace: Workspace): Location {
   };
 }
 
-/** Whether to search this place is to search the secrets of a person or a machine. */
+/** Whether searching this place would reach the secrets of a person or a machine. */
 export const leadsToSecrets = ({ places }: Location, { home }: Workspace): boolean =>
   places.some((path) => path !== null && (holdsSecrets(path) || below(home, path) !== null));
 

@@ -60,7 +60,7 @@ export function sparesSecrets(pattern: string): boolean {
   return !isSecret(`prod${ending}`) && !SECRETS.some((name) => name.endsWith(ending));
 }
 
-/** Whether to search this folder is to search the secrets of a person or a machine. */
+/** Whether searching this folder would reach the secrets of a person or a machine. */
 export const holdsSecrets = (path: string): boolean =>
   /^(~[^/]*|([A-Z]:)?\/|\/etc|\/proc|\/root|([A-Z]:)?\/(home|Users)(\/[^/]+)?)(\/|\/\.(config|claude|docker))?$/.test(
     path,

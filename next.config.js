@@ -11,6 +11,8 @@ const config = {
   experimental: { agentUpgrade: false },
   turbopack: { root: process.cwd() },
   outputFileTracingRoot: process.cwd(),
+  // Nothing reads the traces, which take a quarter of a build.
+  outputFileTracingExcludes: { "*": ["**/*"] },
 };
 
 export default config;

@@ -11,6 +11,8 @@ export default defineConfig([
     },
     outDir: "dist",
     dts: false,
+    // The demo brings its own Agents SDK, since a user's is an optional peer.
+    deps: { alwaysBundle: [/^@openai\/agents/], onlyBundle: false },
   },
   // Most of a hook's call is spent loading, and Node loads nothing faster than one CommonJS file.
   {

@@ -3,5 +3,4 @@ import { existsSync } from "node:fs";
 import { build, install } from "./set-up.js";
 
 // npm may be in the middle of installing this package from git, with the dependencies in place.
-if (!existsSync("node_modules")) install();
-build({ always: true });
+await Promise.all([existsSync("node_modules") || install(), build({ always: true })]);

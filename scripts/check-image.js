@@ -23,8 +23,7 @@ import { env, listeningAt, POLICY, tryOut } from "./try-out.js";
 const PROGRAMS = ["sh", "env", "id", "install", "ln", "mkdir", "mv", "rm"];
 const BUILT = ["!node_modules", "!dist", "!.next", ".next/cache"];
 
-install();
-build();
+await Promise.all([install(), build()]);
 const startedAt = performance.now();
 const scratch = mkdtempSync(join(tmpdir(), "countersign-image-"));
 const at = (...names) => join(scratch, ...names);

@@ -8,7 +8,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { env, listeningAt, POLICY, run, tryOut } from "./try-out.js";
+import { env, listeningAt, POLICY, run, tryOut, watchDemo } from "./try-out.js";
 
 /** Versions that the adapters support, other than those that the checkout has under their own names. */
 const PEERS = [
@@ -27,37 +27,55 @@ async function install(name, ...sources) {
   return project;
 }
 
-/** Serves from `home`, and has an agent in `project` take one action to verified. */
-async function use(project, home = join(project, "node_modules/countersign")) {
-  const cli = join(home, "bin/countersign.js");
-  writeFileSync(join(project, "policy.yaml"), POLICY);
-  const key = await run(project, ["node", cli, "key", "create", "--agent", "writer"]);
-  const flags = ["serve", "--port", "0", "--policy", "policy.yaml"];
-  const server = spawn("node", [cli, ...flags], {
+const installedIn = (project) => join(project, "node_modules/countersign");
+
+async function whileServing(project, cli, flags, work) {
+  const server = spawn("node", [cli, "serve", "--port", "0", ...flags], {
     cwd: project,
     env,
     stdio: ["ignore", "pipe", 2],
   });
   const exited = once(server, "exit");
   try {
-    await tryOut(await listeningAt(server), key, project);
+    await work(server);
   } finally {
     server.kill();
     await exited;
   }
 }
 
+/** Serves from `home`, and has an agent in `project` take one action to verified. */
+async function use(project, home = installedIn(project)) {
+  const cli = join(home, "bin/countersign.js");
+  writeFileSync(join(project, "policy.yaml"), POLICY);
+  const key = await run(project, ["node", cli, "key", "create", "--agent", "writer"]);
+  await whileServing(project, cli, ["--policy", "policy.yaml"], async (server) =>
+    tryOut(await listeningAt(server), key, project),
+  );
+}
+
+function assertLacks(project, names) {
+  for (const name of names)
+    assert.ok(!existsSync(join(project, "node_modules", name)), `It brought ${name} along.`);
+}
+
 const WAYS = {
   async tarball() {
     const file = await run(checkout, ["npm", "pack", "--silent", "--pack-destination", scratch]);
-    await use(await install("tarball", join(scratch, file)));
+    const project = await install("tarball", join(scratch, file));
+    assertLacks(project, ["tsdown", "tailwindcss", "prisma", "@openai", "@langchain", "ai"]);
+    await use(project);
+    await whileServing(
+      project,
+      join(installedIn(project), "bin/countersign.js"),
+      ["--demo"],
+      watchDemo,
+    );
   },
   async sdk() {
     const file = await run(checkout, ["node", "scripts/pack-sdk.js", scratch]);
     const project = await install("sdk", file);
-    for (const name of ["next", "@prisma", "@openai", "@langchain", "ai"]) {
-      assert.ok(!existsSync(join(project, "node_modules", name)), `The SDK brought ${name} along.`);
-    }
+    assertLacks(project, ["next", "@prisma", "@openai", "@langchain", "ai"]);
     await use(project, checkout);
     for (const [adapter, peers] of PEERS) {
       const beside = await install(peers[0].replaceAll(/\W/g, "-"), file, ...peers);

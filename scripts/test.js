@@ -16,8 +16,7 @@ function findChromium() {
   process.exit(1);
 }
 
-install();
-build();
+await Promise.all([install(), build()]);
 findChromium();
 run(all ? "npx vitest run" : "npx vitest run --mode quick");
 run(all ? "npx playwright test" : "npx playwright test --grep @quick");

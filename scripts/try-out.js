@@ -4,6 +4,7 @@ import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 
 export const POLICY = `
@@ -36,12 +37,28 @@ export async function run(cwd, [command, ...args], variables = {}) {
   return stdout.trim().split("\n").at(-1);
 }
 
-export async function listeningAt(server) {
+async function printed(server, pattern) {
   for await (const line of createInterface(server.stdout)) {
-    const url = /listening on (\S+)/.exec(line)?.[1];
-    if (url) return url;
+    const found = pattern.exec(line)?.[1];
+    if (found) return found;
   }
-  throw new Error("The server ended before it listened.");
+  throw new Error(`The server ended before it printed ${pattern}.`);
+}
+
+export const listeningAt = (server) => printed(server, /listening on (\S+)/);
+
+/** Signs in to a demo, and waits until one of its agents asks for an approval. */
+export async function watchDemo(server) {
+  const link = await printed(server, /^ +(http\S+)/);
+  const { headers } = await fetch(link, { redirect: "manual" });
+  const cookie = headers.getSetCookie().map((line) => line.split(";")[0]);
+  const waiting = new URL("/api/v1/actions?state=awaiting_approval", link);
+  for (let seconds = 0; seconds < 120; seconds++) {
+    const response = await fetch(waiting, { headers: { cookie: cookie.join("; ") } });
+    if ((await response.json()).items.length > 0) return;
+    await sleep(1000);
+  }
+  throw new Error("None of the demo's agents asked for an approval.");
 }
 
 async function fetchText(url) {

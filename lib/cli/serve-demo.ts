@@ -1,22 +1,13 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { postgresPrograms } from "../demo/database/cluster";
+import { prepareDemo, startDemo } from "../demo/demo";
 import { withStarter } from "../policy/starters/starters";
 import { startServer, type ServerOptions } from "../server/http/server";
 import { packagePath } from "../server/package-path";
 import type { Serving } from "./serving";
 
-const NO_AGENTS_SDK =
-  "The demo's agents run on the OpenAI Agents SDK, which is not installed. Add it with: npm install @openai/agents";
-
 export async function serveDemo(address: Omit<ServerOptions, "databaseUrl">): Promise<Serving> {
-  const { prepareDemo, startDemo } = await import("../demo/demo").catch(
-    (error: NodeJS.ErrnoException) => {
-      const missing =
-        error.code === "ERR_MODULE_NOT_FOUND" && error.message.includes("@openai/agents");
-      throw missing ? new Error(NO_AGENTS_SDK) : error;
-    },
-  );
   const folder = passingFolder();
   const databaseUrl = `file:${join(folder, "countersign.db")}`;
   const policy = readFileSync(packagePath("lib", "demo", "policy.yaml"), "utf8");

@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { packagePath } from "../../../lib/server/package-path";
 
-const RELEASE = { name: "0.2.0", commit: "0d7c6d5" };
+export const RELEASE = { name: "0.2.0", commit: "0d7c6d5" };
 
 export interface Build {
   name: string;

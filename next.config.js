@@ -8,11 +8,13 @@ const config = {
   typescript: { ignoreBuildErrors: true },
   // Development mode would otherwise write instructions for coding agents into the checkout.
   agentRules: false,
-  experimental: { agentUpgrade: false },
+  experimental: {
+    agentUpgrade: false,
+    // A first start should not wait for half a gigabyte of cache to be written.
+    turbopackFileSystemCacheForBuild: false,
+  },
   turbopack: { root: process.cwd() },
   outputFileTracingRoot: process.cwd(),
-  // Nothing reads the traces, which take a quarter of a build.
-  outputFileTracingExcludes: { "*": ["**/*"] },
 };
 
 export default config;

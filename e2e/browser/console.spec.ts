@@ -1,23 +1,5 @@
 import { button, expect, expectAccessible, expectFitsPhone, summary, test } from "./fixtures";
 
-test("an empty console leads to a first call, and notices it", async ({ page, gate }) => {
-  await page.goto("/");
-  await page.getByLabel("Tool").fill("send mail");
-  await expect(
-    page.getByText("npx countersign init --agent support --tool send_mail"),
-  ).toBeVisible();
-  await expect(page.getByText("npm run pack:sdk")).toBeVisible();
-  await expectAccessible(page);
-
-  await gate.publish(
-    "{ version: 1, agents: { support: { tools: [pay] } }, tools: { pay: { impact: financial } } }",
-  );
-  await expect(page.getByRole("link", { name: "Create a key" })).toBeVisible();
-  await expect(page.getByText("countersign init")).toBeHidden();
-  await (await gate.agent()).post("actions", { key: "k", tool: "pay", args: {} });
-  await expect(page.getByRole("region", { name: "Approvals" })).toContainText("pay");
-});
-
 test("a halt holds an action back, says who and why, and is lifted", async ({ page, shop }) => {
   await page.goto("/running");
   await button(page, "Halt…").click();

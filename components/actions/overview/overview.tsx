@@ -11,7 +11,7 @@ import { useCursor } from "@/components/ui/lists/use-cursor";
 import { CoverageLine } from "@/components/watches/coverage-line";
 import type { Overview, WorkQueue } from "@/lib/contract/console/console";
 import { useOverview } from "../queries";
-import { FirstCall } from "./first-call";
+import { FirstCall } from "./first-call/first-call";
 import { OutcomeChart } from "./outcome-chart";
 import { Yours, yoursInWords } from "./yours";
 
@@ -56,10 +56,7 @@ export function OverviewPage() {
   useCursor();
   if (isNew) {
     return (
-      <Page
-        title="Gate your first call"
-        description="No agent has asked for anything yet. It takes three steps."
-      >
+      <Page title="Gate your first call" description="No agent has asked for anything yet.">
         <CoverageLine />
         <FirstCall />
       </Page>

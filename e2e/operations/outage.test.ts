@@ -1,7 +1,9 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { locate } from "../../lib/server/db/location";
+import { sql } from "../../lib/server/db/sql";
 import { openStore } from "../../lib/server/db/store";
 import type { Client } from "../support/client";
 import { startGate, startGateProcess } from "../support/gate";
@@ -134,6 +136,36 @@ onPostgres("a lost database", (newStore) => {
     onTestFinished(() => Promise.all([relay.close(), gate.close()]).then(() => undefined));
     await writeThrough(url, await gate.agent(), relay.freeze, relay.thaw);
   }, 120_000);
+
+  it("is not what a process concludes from its own pause", async () => {
+    const store = await openStore(await newStore(), { silenceMs: 2000 });
+    onTestFinished(() => store.close());
+    await store.prepared.$queryRaw(sql`SELECT 1`);
+    const answer = store.prepared.$queryRaw(sql`SELECT 1 AS "one" FROM pg_sleep(0.5)`);
+    await sleep(100);
+    setImmediate(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2500));
+    expect(await answer).toEqual([{ one: 1 }]);
+  });
+
+  it("is not what a starting server concludes from a long wait for a lock", async () => {
+    const url = await newStore();
+    const other = await openStore(url);
+    onTestFinished(() => other.close());
+    const waiting = `SELECT 1 FROM pg_locks WHERE NOT granted AND relation = '"Address"'::regclass
+      AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`;
+    const [starting] = await other.transaction(async (tx) => {
+      await tx.$executeRaw`LOCK "Address"`;
+      const gate = startGate(url, POLICY);
+      // PostgreSQL keeps the first try in the queue, though its connection has gone.
+      await expect
+        .poll(() => rawSql(url, waiting), { timeout: 40_000, interval: 500 })
+        .toHaveLength(2);
+      return [gate];
+    });
+    const gate = await starting;
+    onTestFinished(gate.close);
+    expect((await gate.admin.get("/healthz")).status).toBe(200);
+  });
 
   it("frees the locks of a server that has frozen inside a transaction", async () => {
     const url = await newStore();

@@ -9,6 +9,13 @@ const VERIFIED_MODES = /([?&]sslmode=)(prefer|require|verify-ca)(?=&|$)/;
 const WAIT_FOR_DISK = `SELECT set_config('synchronous_commit', 'on', false)
   WHERE current_setting('synchronous_commit') = 'off'`;
 
+const SILENT = "the database stopped answering";
+const SILENT_STEPS = 10;
+
+/** The database may only be busy, or the query may have been waiting for another server's lock. */
+export const wasSilent = (error: unknown): boolean =>
+  error instanceof Error && error.message.includes(SILENT);
+
 const parametersOf = (url: string) => new URLSearchParams(/\?(.*)/.exec(url)?.[1]);
 
 /** The schema that the URL asks for. Without one, the role's search path decides. */
@@ -49,8 +56,22 @@ export function poolConfig(url: string, silenceMs?: number, settings?: string): 
  */
 const droppedWhenSilent = (ms: number) => ({
   idleTimeoutMillis: ms / 2,
-  stream() {
-    const socket = new Socket();
-    return socket.setTimeout(ms, () => socket.destroy(new Error("the database stopped answering")));
-  },
+  stream: () => watchedSocket(ms),
 });
+
+/**
+ * Silence is counted in steps, and a step that ends late still counts as one. A process that has
+ * been paused or starved runs its timers before it reads what has come meanwhile, so a single timer
+ * would take the process's own lateness for the database's.
+ */
+function watchedSocket(ms: number): Socket {
+  const socket = new Socket();
+  let [traffic, steps] = [0, 0];
+  const timer = setInterval(() => {
+    const now = socket.bytesRead + socket.bytesWritten;
+    steps = now === traffic ? steps + 1 : 0;
+    traffic = now;
+    if (steps === SILENT_STEPS) socket.destroy(new Error(SILENT));
+  }, ms / SILENT_STEPS).unref();
+  return socket.on("close", () => clearInterval(timer));
+}

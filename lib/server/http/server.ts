@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import type { Logger } from "pino";
 import { createAccess } from "../access/access";
+import { wasSilent } from "../db/postgres";
 import type { Clock } from "../runtime/clock";
 import { JOBS } from "../jobs";
 import { pushServices } from "../notices/push-services";
@@ -20,6 +21,7 @@ import { isApiPath, servePage } from "./pages";
 
 const DRAIN_MS = 10_000;
 const STORE_SILENCE_MS = 10_000;
+const TRIES_AT_START = 6;
 
 export interface ServerOptions {
   databaseUrl: string;
@@ -57,16 +59,29 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   }
 }
 
+/** A step of the start can wait for a lock that a slow server holds. Each is safe to take again. */
+async function patiently<T>(log: Logger, step: () => Promise<T>): Promise<T> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await step();
+    } catch (err) {
+      if (!wasSilent(err) || tries === TRIES_AT_START) throw err;
+      log.warn({ err }, "the start is waiting for the store");
+    }
+  }
+}
+
 async function serve(server: Server, options: ServerOptions & { publicUrl: string }) {
   const slackApp = configuredSlack();
   // A mistake in the list stops the start, and not the first push.
   pushServices();
   const context = await openContext({ ...options, silenceMs: STORE_SILENCE_MS });
-  await prepareStore(context);
-  await saveAddress(context.store.db, options.publicUrl);
+  const { log } = context;
+  await patiently(log, () => prepareStore(context));
+  await patiently(log, () => saveAddress(context.store.db, options.publicUrl));
   const services = createServices(context);
-  await context.lineage.follow();
-  const access = await createAccess(services);
+  await patiently(log, () => context.lineage.follow());
+  const access = await patiently(log, () => createAccess(services));
   const answerApi = getRequestListener(dated(createApp(services, access).fetch, context.clock));
   const headers = securityHeaders(options.publicUrl);
   services.slack.configure(slackApp);
@@ -79,7 +94,7 @@ async function serve(server: Server, options: ServerOptions & { publicUrl: strin
       reason,
       envelope: { agent, tool },
     } = action;
-    context.log.debug({ action: id, agent, tool, state, reason }, "an action changed");
+    log.debug({ action: id, agent, tool, state, reason }, "an action changed");
   });
 
   server.on("request", (request, response) => {
@@ -92,7 +107,7 @@ async function serve(server: Server, options: ServerOptions & { publicUrl: strin
     }
     response.setHeaders(headers.pages);
     servePage(request, response).catch((err: unknown) => {
-      context.log.error({ err }, "cannot serve the console");
+      log.error({ err }, "cannot serve the console");
       response.statusCode = 500;
       response.end("The console cannot be served. Has `npm run build` been run?");
     });
@@ -104,7 +119,7 @@ async function serve(server: Server, options: ServerOptions & { publicUrl: strin
   }
 
   async function close(): Promise<void> {
-    context.log.info("stopping");
+    log.info("stopping");
     const drained = drain(server);
     services.stopping.abort();
     await drained;

@@ -6,7 +6,7 @@ import { Countersign, GateError, NothingHappened } from "countersign/sdk";
 const gate = new Countersign();
 /** The steps after a deploy can be covered only if it has been approved by then. */
 const patienceWith = ({ tool, args }) =>
-  tool === "deploy" && args.step === undefined ? "40s" : "10s";
+  Number(process.env.PATIENCE_MS) * (tool === "deploy" && args.step === undefined ? 4 : 1);
 
 async function callDestination({ key, tool, delayMs }, args, { idempotencyKey, attempt }) {
   if (attempt === 1) await sleep(delayMs);

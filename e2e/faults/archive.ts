@@ -21,6 +21,10 @@ function keep(table: string, dialect: string): string[] {
 export const keepRemoved = (url: string) =>
   rawSql(url, ...["Action", "Event"].flatMap((table) => keep(table, locate(url).dialect)));
 
+/** For copies that have been read, and that no restore can undo. Each backup and reading would otherwise take longer. */
+export const dropRemoved = (url: string) =>
+  rawSql(url, `DELETE FROM "RemovedEvent"`, `DELETE FROM "RemovedAction"`);
+
 /** Every row that the table has or had, in order. An action's comes with its first event, as the gate reads it. */
 export async function everyRow(url: string, table: "Action" | "Event") {
   const rowsOf = (name: string, where = "") =>

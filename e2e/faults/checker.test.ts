@@ -6,7 +6,7 @@ const ARGS = { shelf: 1, amount: 76 };
 const EMPTY = {
   ...{ stored: [], effects: [], requests: [], acknowledgements: [], decisions: [] },
   ...{ told: [], unfinished: [], policies: [], clockSteps: [], outsiders: [] },
-  ...{ restores: [], refused: [] },
+  ...{ restores: [], refused: new Set() },
 };
 
 const stored = (tool, state) => ({

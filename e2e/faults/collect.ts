@@ -8,7 +8,7 @@ import { rawSql } from "../operations/raw-store";
 import { everyRow } from "./archive";
 import type { CampaignRecord, Stored } from "./record";
 import { unfinishedOn, type Stage } from "./stage";
-import { EDITIONS, policySource, WATCHED } from "./terms";
+import { EDITIONS, WATCHED } from "./terms";
 
 const PATIENCE_MS = 60_000;
 
@@ -58,14 +58,14 @@ async function readStored(url: string): Promise<Stored[]> {
 }
 
 /** No server may be running. */
-export async function readStore({ databaseUrl, destination }: Stage) {
+export async function readStore({ databaseUrl, policyOf, removed }: Stage) {
   const rows = await rawSql(databaseUrl, `SELECT * FROM "PolicyVersion" ORDER BY "version"`);
   const policies = rows.map((row) => {
     const source = JSON.parse(String(row.source)) as string;
-    const edition = EDITIONS.find((edition) => policySource(edition, destination.url) === source);
+    const edition = EDITIONS.find((edition) => policyOf(edition) === source);
     return { version: Number(row.version), source, edition };
   });
-  return { stored: await readStored(databaseUrl), policies };
+  return { stored: [...removed, ...(await readStored(databaseUrl))], policies };
 }
 
 export async function collectRecord(stage: Stage): Promise<CampaignRecord> {
@@ -79,7 +79,7 @@ export async function collectRecord(stage: Stage): Promise<CampaignRecord> {
   const store = await openStore(stage.databaseUrl);
   try {
     await settle(store);
-    await watchToTheEnd(store, stage);
+    if (!stage.scene) await watchToTheEnd(store, stage);
     await settle(store);
   } finally {
     await store.close();
@@ -90,9 +90,9 @@ export async function collectRecord(stage: Stage): Promise<CampaignRecord> {
     requests: destination.requests,
     effects: destination.effects,
     outsiders: destination.outsiders,
-    watched: await readWatched(stage),
+    watched: stage.scene ? undefined : await readWatched(stage),
     acknowledgements: balancer.acknowledgements,
-    refused: balancer.refused(),
+    refused: new Set(balancer.refused()),
     decisions: reviewers.decisions,
     restores: stage.restores,
     told: agents.flatMap(({ told }) => told),

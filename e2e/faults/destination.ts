@@ -7,17 +7,18 @@ import { createLedger } from "./ledger";
 import { serveOnLoopback } from "./loopback";
 import { createPayouts } from "./payouts";
 import type { CampaignRecord, Effect, ToolRequest } from "./record";
-import type { Safeguard } from "./safeguards";
 import type { Task } from "./tasks";
-import { POOL_HOLDS, WITHIN_MS } from "./terms";
+import { POOL_HOLDS, WITHIN_MS, type Timing } from "./terms";
 
 const CONDUCT = {
-  books: 76,
+  books: 75,
   isBusy: 5,
   declines: 2,
   dropsRequest: 4,
   dropsReply: 4,
   booksLate: 5,
+  /** The worst moment to land: just as the next attempt arrives. */
+  booksAtRetry: 1,
   pretends: 2,
   booksWrongAmount: 2,
 };
@@ -26,16 +27,7 @@ const OUTSIDERS = { none: 6, madeItSo: 2, changesIt: 2 };
 const FAILED_READS = 0.03;
 /** For this share of the actions, a cache at first answers every read with an old 404. */
 const CACHED = 0.1;
-const CACHED_FOR_MS = 3 * WITHIN_MS;
-
-/** What shows that a safeguard is gone. A short campaign has too little of it to be sure. */
-const STRESSED: Partial<Record<Safeguard, Partial<typeof CONDUCT>>> = {
-  doubt: { booksLate: CONDUCT.books },
-  order: { pretends: CONDUCT.books },
-  before: { pretends: CONDUCT.books },
-  stopwatch: { booksLate: 10 * CONDUCT.books },
-  cache: { dropsReply: CONDUCT.books },
-};
+const LONGEST_CACHED_MS = 6 * WITHIN_MS;
 const LATEST_LANDING_MS = 8 * WITHIN_MS;
 
 export type Destination = Awaited<ReturnType<typeof startDestination>>;
@@ -43,14 +35,16 @@ export type Destination = Awaited<ReturnType<typeof startDestination>>;
 export async function startDestination(
   dice: Dice,
   clockSteps: CampaignRecord["clockSteps"],
-  without?: Safeguard,
+  { reserveMs }: Timing,
 ) {
-  const conduct = { ...CONDUCT, ...(without && STRESSED[without]) };
-  const cached = without === "cache" ? 1 : CACHED;
   const requests: ToolRequest[] = [];
   const effects: Effect[] = [];
   const booked = new Map<string, Effect>();
   const voided = new Map<string, number>();
+  const requestsFor = new Map<string, ToolRequest[]>();
+  const bookedKeys = new Set<string>();
+  const held = new Map<string, ToolRequest>();
+  const readBack = new Set<string>();
   const voidedRequests = new Set<ToolRequest>();
   const soleAction = new Map<string, string>();
   const landings: Promise<unknown>[] = [];
@@ -67,7 +61,7 @@ export async function startDestination(
     const { id, tool, attempt, sentAt } = sent;
     const at = Date.now();
     // This is what makes `authoritative` true of `reserve`, however slow the machine.
-    if (tool === "reserve" && at >= sentAt + WITHIN_MS) return false;
+    if (tool === "reserve" && at >= sentAt + reserveMs) return false;
     if (attempt <= (voided.get(id) ?? 0)) return false;
     if (voidedRequests.has(sent) || (soleAction.get(sent.key) ?? id) !== id) return false;
     if (tool === "credit" && booked.has(id)) return true;
@@ -77,6 +71,7 @@ export async function startDestination(
     effects.push(effect);
     ledger.book(effect);
     booked.set(id, effect);
+    bookedKeys.add(sent.key);
     const { pool, shelf } = sent.args;
     if (pool !== undefined) drawn.set(pool, (drawn.get(pool) ?? 0) + amount);
     if (shelf !== undefined) shelves.set(shelf, effect);
@@ -87,8 +82,11 @@ export async function startDestination(
     const name = `${sent.key} ${sent.attempt}`;
     const answer = (status: number) => response.writeHead(status).end();
     requests.push(sent);
+    requestsFor.set(sent.key, [...(requestsFor.get(sent.key) ?? []), sent]);
+    const earlier = held.get(sent.id);
+    if (earlier && held.delete(sent.id)) book(earlier);
     if (!firstHeard.has(sent.id)) firstHeard.set(sent.id, { key: sent.key, at: Date.now() });
-    switch (dice.pick(`conduct ${name}`, conduct)) {
+    switch (dice.pick(`conduct ${name}`, CONDUCT)) {
       case "books":
         return answer(book(sent) ? 200 : 503);
       case "booksWrongAmount":
@@ -104,13 +102,19 @@ export async function startDestination(
       case "dropsReply":
         book(sent);
         return response.destroy();
+      case "booksAtRetry":
+        held.set(sent.id, sent);
+        return response.destroy();
       case "booksLate": {
-        const latest = sent.tool === "reserve" ? WITHIN_MS : LATEST_LANDING_MS;
+        const latest = sent.tool === "reserve" ? reserveMs : LATEST_LANDING_MS;
         landings.push(sleep(dice.below(`landing ${name}`, latest)).then(() => book(sent)));
         return response.destroy();
       }
     }
   }
+
+  const cachedFor = (key: string) =>
+    dice.roll(`cached ${key}`) < CACHED ? dice.below(`cache's time ${key}`, LONGEST_CACHED_MS) : 0;
 
   function show(path: string, response: ServerResponse): unknown {
     const answer = (status: number, body: object, headers = {}) =>
@@ -127,7 +131,8 @@ export async function startDestination(
     if (kind === "payouts") return answer(200, payouts.page(n, Number(after)));
     if (kind === "pools") return answer(200, { left: POOL_HOLDS - (drawn.get(Number(n)) ?? 0) });
     const heard = firstHeard.get(path);
-    if (heard && dice.roll(`cached ${heard.key}`) < cached && Date.now() < heard.at + CACHED_FOR_MS)
+    if (heard) readBack.add(heard.key);
+    if (heard && Date.now() < heard.at + cachedFor(heard.key))
       return answer(404, {}, { age: "50" });
     const effect = kind === "shelves" ? shelves.get(Number(n)) : booked.get(path);
     return answer(effect ? 200 : 404, { amount: effect?.amount });
@@ -144,6 +149,8 @@ export async function startDestination(
     effects,
     outsiders,
     ledger,
+    /** The keys of the calls that the gate has looked for. */
+    readBack,
     meetOutsiders({ key, args: { shelf, amount } }: Task): void {
       ledger.meetOutsider(key);
       if (shelf === undefined) return;
@@ -151,7 +158,7 @@ export async function startDestination(
         outsiders.push({ shelf, amount, at: Date.now() });
         shelves.set(shelf, { amount });
       };
-      const deed = without === "before" ? "madeItSo" : dice.pick(`outsider ${key}`, OUTSIDERS);
+      const deed = dice.pick(`outsider ${key}`, OUTSIDERS);
       if (deed === "madeItSo") put(amount);
       if (deed === "changesIt")
         landings.push(
@@ -166,9 +173,9 @@ export async function startDestination(
     },
     /** After a restore the gate may not know the call's attempts, or the id that it had. */
     voidForgottenAndLook(key: string, id: string): boolean {
-      for (const sent of requests) if (sent.key === key) voidedRequests.add(sent);
+      for (const sent of requestsFor.get(key) ?? []) voidedRequests.add(sent);
       soleAction.set(key, id);
-      return effects.some((effect) => effect.key === key);
+      return bookedKeys.has(key);
     },
   };
 }

@@ -2,12 +2,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dice } from "./dice";
 import { restoreStore } from "./restores";
-import type { Safeguard } from "./safeguards";
 import type { Stage } from "./stage";
-import { ATTEMPT_TIMEOUT_MS, CLOCK_STEP_MS, EDITIONS, policySource, WITHIN_MS } from "./terms";
+import { ATTEMPT_TIMEOUT_MS, CLOCK_STEP_MS, EDITIONS, WITHIN_MS } from "./terms";
 
 const SERVER_PAUSE_MS = 2000;
 const PUBLISH_AGAIN_MS = 250;
+const FORGOTTEN_MS = 2000;
 
 /** A restore ends the admin's session. */
 const PASSING = [401, 503];
@@ -26,8 +26,8 @@ const FAULTS: Record<string, Fault> = {
     gateways && choose(gateways.processes).restart(),
   "clock stepped back": async ({ clock }) => clock.step(-CLOCK_STEP_MS),
   "clock stepped forward": async ({ clock }) => clock.step(CLOCK_STEP_MS),
-  async "policy published"({ admin, destination }, choose) {
-    const source = policySource(choose(EDITIONS), destination.url);
+  async "policy published"({ admin, policyOf }, choose) {
+    const source = policyOf(choose(EDITIONS));
     for (;;) {
       const [sent] = await Promise.allSettled([admin.put("policy", { source })]);
       if (sent.status === "fulfilled" && sent.value.status < 300) return;
@@ -48,23 +48,14 @@ const FAULTS: Record<string, Fault> = {
       ]),
       sleep(TRAP_PATIENCE_MS),
     ]),
-  "store restored": restoreStore,
+  "store restored": (stage) => restoreStore(stage, () => sleep(FORGOTTEN_MS)),
 };
 
 /** A server cannot start without its database, so these never overlap. */
 const EXCLUSIVE = ["server killed", "PostgreSQL crashed", "store restored"];
 
-/** A campaign without one of these safeguards spends its faults on what shows that. */
-const STRESSED: Partial<Record<Safeguard, string[]>> = {
-  stopwatch: ["clock stepped forward"],
-  restore: ["store restored"],
-  forgotten: ["store restored"],
-  commit: ["PostgreSQL's replies to commits lost"],
-};
-
-export function faultsOn(stage: Stage, dice: Dice, without?: Safeguard) {
-  const all = Object.keys(FAULTS).filter((kind) => stage.cluster || !kind.startsWith("Post"));
-  const kinds = (without && STRESSED[without]) ?? all;
+export function faultsOn(stage: Stage, dice: Dice) {
+  const kinds = Object.keys(FAULTS).filter((kind) => stage.cluster || !kind.startsWith("Post"));
   const done: string[] = [];
   let exclusive: Promise<unknown> = Promise.resolve();
 

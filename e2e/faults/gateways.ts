@@ -9,7 +9,7 @@ import { z } from "zod";
 import { freePort } from "../support/ports";
 import { CLI, Process } from "../support/processes";
 import { serveOnLoopback } from "./loopback";
-import type { Task } from "./tasks";
+import { callOf, type Task } from "./tasks";
 import { GATEWAY_TOOLS, GATEWAY_WAIT_MS, isLeftBehind } from "./terms";
 import { Victim } from "./victim";
 
@@ -18,6 +18,10 @@ const MOST_WAITS = 6;
 const REPEAT_AFTER_MS = 300;
 /** A client that has left comes back once its call has run, or after this long. */
 const AWAY_MS = 20_000;
+
+const STEPS = ["after", "before"];
+const fatalStepOf = (order: number) => STEPS[order % STEPS.length];
+const MOST_STAGED_CALLS = 8;
 
 const say = (value: unknown) => ({
   content: [{ type: "text" as const, text: JSON.stringify(value) }],
@@ -49,11 +53,11 @@ function serverOver(destination: string, reach: (order: number, step: string) =>
 export async function startGateways({ folder, gate, destination, keys, crashed }) {
   /** The orders whose clients have left. */
   const away = new Set<number>();
-  const lateKills: string[] = [];
+  const lateKills: { order: number; step: string }[] = [];
   const { fetch: answer } = createMcpHandler(({ requestInfo }) =>
     serverOver(destination, (order, step) => {
-      if (step !== (order % 2 ? "before" : "after") || !away.delete(order)) return;
-      lateKills.push(`${step} the write`);
+      if (step !== fatalStepOf(order) || !away.delete(order)) return;
+      lateKills.push({ order, step });
       processes[Number(requestInfo.headers.get("x-gateway"))].restart().catch(crashed);
     }),
   );
@@ -121,6 +125,21 @@ export async function startGateways({ folder, gate, destination, keys, crashed }
     lastHeard.delete(task.key);
   }
 
+  function give(task: Task): Promise<void> {
+    unfinished.set(task.key, task);
+    return carryOut(task);
+  }
+
+  /** Leaves calls behind, from this order on, until a gateway has been killed at this step of one. */
+  async function killAt(step: string, from: number): Promise<void> {
+    const isDone = () => closed || lateKills.some((kill) => kill.step === step);
+    for (let order = from, made = 0; made < MOST_STAGED_CALLS && !isDone(); order++) {
+      if (fatalStepOf(order) !== step || !isLeftBehind("wire", { order })) continue;
+      made++;
+      await give(callOf(order, "wire", { account: "left-behind", amount: 50 }));
+    }
+  }
+
   return {
     processes,
     unfinished,
@@ -139,9 +158,8 @@ export async function startGateways({ folder, gate, destination, keys, crashed }
       closed = true;
       upstream.close();
     },
-    give(task: Task): void {
-      unfinished.set(task.key, task);
-      void carryOut(task);
-    },
+    give: (task: Task) => void give(task),
+    /** Makes up for whichever kill under late work chance has not brought. */
+    killUnderLateWork: (from: number) => Promise.all(STEPS.map((step) => killAt(step, from))),
   };
 }

@@ -35,9 +35,12 @@ export function createLedger(dice: Dice, clockSteps: CampaignRecord["clockSteps"
       const stretch = Math.floor((Date.now() - openedAt) / OUTAGE.ms);
       if (dice.roll(`outage ${stretch}`) < OUTAGE.share) return null;
       const [from, after] = [Number(query.get("from")), Number(query.get("after") ?? -1)];
-      const listed = entries
-        .map(({ shownAt, ...entry }, n) => ({ ...entry, n, isShown: shownAt <= Date.now() }))
-        .filter(({ n, at, isShown }) => isShown && n > after && at >= from);
+      const now = Date.now();
+      const listed: (Entry & { n: number })[] = [];
+      for (let n = after + 1; n < entries.length && listed.length <= PAGE; n++) {
+        const { id, at, action, shownAt } = entries[n] as (typeof entries)[number];
+        if (shownAt <= now && at >= from) listed.push({ id, at, action, n });
+      }
       return { data: listed.slice(0, PAGE), more: listed.length > PAGE };
     },
   };

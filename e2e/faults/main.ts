@@ -2,9 +2,10 @@
 import { randomInt } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { InvalidArgumentError, Option, program } from "commander";
-import { runCampaign, type Plan } from "./campaign";
+import { runCampaign, storeOf, type Plan } from "./campaign";
 import { check } from "./checker";
 import { SAFEGUARDS } from "./safeguards";
+import { SCENES } from "./scenes";
 import { SERVERS } from "./stage";
 import { summarise } from "./summary";
 
@@ -34,6 +35,11 @@ const plan = program
       Object.keys(SAFEGUARDS),
     ),
   )
+  .addOption(
+    new Option("--scene <safeguard>", "play only the few calls that need it")
+      .choices(Object.keys(SCENES))
+      .conflicts(["store", "seed", "actions", "faults", "rate"]),
+  )
   .parse()
   .opts<Plan>();
 
@@ -41,19 +47,24 @@ const interrupted = new AbortController();
 for (const signal of ["SIGINT", "SIGTERM"])
   process.once(signal, () => interrupted.abort(new Error("The campaign was interrupted.")));
 
-const { seed, store, without } = plan;
+const { seed, scene, without } = plan;
+const store = storeOf(plan);
 const cut = without ? `, without the ${without} safeguard` : "";
-console.log(`Seed ${seed}, ${SERVERS[store]} × server on ${store}${cut}`);
+console.log(
+  `${scene ? `The ${scene} scene` : `Seed ${seed}`}, ${SERVERS[store]} × server on ${store}${cut}`,
+);
 const startedAt = Date.now();
-const campaign = await runCampaign(plan, interrupted);
+const seconds = () => Math.round((Date.now() - startedAt) / 1000);
+function progress(tasks: number): void {
+  if (tasks % 1000 === 0) console.log(`${tasks} tasks handed out, in ${seconds()} s`);
+}
+const campaign = await runCampaign({ ...plan, progress }, interrupted);
 const violations = check(campaign.record);
 console.log(summarise(campaign, violations));
-console.log(
-  `\n${violations.length} violations, in ${Math.round((Date.now() - startedAt) / 1000)} s`,
-);
+console.log(`\n${violations.length} violations, in ${seconds()} s`);
 
 if (violations.length > 0) {
-  const file = `test-results/faults-${store}-${seed}.json`;
+  const file = `test-results/faults-${store}-${scene ?? seed}.json`;
   mkdirSync("test-results", { recursive: true });
   writeFileSync(file, JSON.stringify(violations, null, 2));
   console.log(`Their histories are in ${file}`);

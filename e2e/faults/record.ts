@@ -70,7 +70,7 @@ export interface CampaignRecord {
   effects: Effect[];
   acknowledgements: Acknowledgement[];
   /** The comments of people's writes that were refused each time that they reached a server. */
-  refused: string[];
+  refused: Set<string>;
   decisions: Decision[];
   restores: Restore[];
   told: Told[];

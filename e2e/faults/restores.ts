@@ -6,13 +6,13 @@ import { isOpen } from "../../lib/contract/actions/states";
 import { backUp, restore } from "../support/backups";
 import { signIn } from "../support/client";
 import { PASSWORD } from "../support/gate";
+import { dropRemoved } from "./archive";
 import { readStore } from "./collect";
 import type { Stored } from "./record";
 import type { Stage } from "./stage";
 import type { Task } from "./tasks";
 import { GATEWAY_TOOLS } from "./terms";
 
-const FORGOTTEN_MS = 2000;
 const AGAIN_MS = 1000;
 const PATIENCE_MS = 120_000;
 
@@ -34,11 +34,12 @@ function taskOf({ key, events: [proposed] }: Stored): Task[] {
   ];
 }
 
-export async function restoreStore(stage: Stage): Promise<void> {
+/** The store forgets whatever happens during `meanwhile`. */
+export async function restoreStore(stage: Stage, meanwhile: () => Promise<unknown>): Promise<void> {
   const { databaseUrl, folder, servers, agents, balancer, admin, accounts, gateways } = stage;
   const [file, backedUpAt] = [join(folder, "backup"), Date.now()];
   await backUp(databaseUrl, file);
-  await sleep(FORGOTTEN_MS);
+  await meanwhile();
 
   stage.handingOut.paused = true;
   await Promise.all(servers.map((server) => server.stop()));
@@ -46,6 +47,8 @@ export async function restoreStore(stage: Stage): Promise<void> {
   await restore(databaseUrl, file);
   rmSync(file);
   const { stored } = await readStore(stage);
+  stage.removed = stored.filter(({ removed }) => removed);
+  await dropRemoved(databaseUrl);
   const ended = new Set(stored.filter(({ state }) => !isOpen(state)).map(({ key }) => key));
   const restored = { ...lost, backedUpAt, at: Date.now(), liftedAt: Infinity };
   stage.restores.push(restored);

@@ -12,6 +12,9 @@ const REVIEWS = { approve: 88, reject: 4, cancel: 3, amend: 3, ignore: 2 };
 const GIVE_ALLOWANCE = 0.9;
 const REVOKE = 0.1;
 const RESOLUTIONS = { retry: 3, close: 2, ignore: 5 };
+/** A doubt is ignored only so long. Each restore reopens them all, so a growing heap would slow the campaign. */
+const IGNORED_MS = 60_000;
+const DOUBTS = "state=unverified&limit=20";
 
 interface Reviewer {
   email: string;
@@ -27,6 +30,12 @@ export function startReviewers(dice: Dice, reviewers: Reviewer[], destination: D
   /** No two are alike, so the checker can tell which write is in the store. */
   const newComment = () => `Note ${++comments}.`;
 
+  function hasWaited(what: string, ms: number): boolean {
+    const since = firstSeen.get(what) ?? performance.now();
+    firstSeen.set(what, since);
+    return performance.now() >= since + ms;
+  }
+
   function ranBeforeRestore({ id, key, flags, envelope: { tool, args } }: ActionView): boolean {
     const known = GATEWAY_TOOLS.includes(tool) ? `order-${Number(args.order)}` : key;
     return flags.includes("restored") && destination.voidForgottenAndLook(known, id);
@@ -34,11 +43,7 @@ export function startReviewers(dice: Dice, reviewers: Reviewer[], destination: D
 
   function review({ email: by, api }: Reviewer, action: ActionView) {
     const { id, key, digest, envelope, reason } = action;
-    if (isLeftBehind(envelope.tool, envelope.args)) {
-      const since = firstSeen.get(id) ?? performance.now();
-      firstSeen.set(id, since);
-      if (performance.now() < since + 2 * GATEWAY_WAIT_MS) return;
-    }
+    if (isLeftBehind(envelope.tool, envelope.args) && !hasWaited(id, 2 * GATEWAY_WAIT_MS)) return;
     const comment = newComment();
     // The campaign's MCP client never means a call twice.
     const isRepeat =
@@ -74,7 +79,7 @@ export function startReviewers(dice: Dice, reviewers: Reviewer[], destination: D
       return api.post(`actions/${id}/resolution`, resolution);
     }
     const choice = dice.pick(`resolution ${key} ${attempts}`, RESOLUTIONS);
-    if (choice === "ignore") return;
+    if (choice === "ignore" && !hasWaited(`doubt ${id}`, IGNORED_MS)) return;
     const happened = [destination.voidAndLook(id, attempts), ranBeforeRestore(action)].includes(
       true,
     );
@@ -92,8 +97,16 @@ export function startReviewers(dice: Dice, reviewers: Reviewer[], destination: D
   }
 
   async function look(reviewer: Reviewer, query: string, decide: typeof review) {
-    const { items = [] } = (await reviewer.api.get(`actions?${query}`)).body;
+    const { items = [], nextCursor } = (await reviewer.api.get(`actions?${query}`)).body;
     await Promise.allSettled(items.map((action) => decide(reviewer, action)));
+    return nextCursor as string | null;
+  }
+
+  /** The next page of the doubts that newer ones have pushed off the first. */
+  let older: string | null = null;
+  async function lookAtDoubts(reviewer: Reviewer) {
+    const second = await look(reviewer, DOUBTS, resolve);
+    older = second && (await look(reviewer, `${DOUBTS}&cursor=${older ?? second}`, resolve));
   }
 
   const finished = (async () => {
@@ -102,7 +115,7 @@ export function startReviewers(dice: Dice, reviewers: Reviewer[], destination: D
       // Whatever the balancer or an outage loses is seen again in the next round.
       await Promise.allSettled([
         look(reviewer, "state=awaiting_approval&limit=100", review),
-        look(reviewer, "state=unverified&limit=20", resolve),
+        lookAtDoubts(reviewer),
         revokeOne(reviewer, round),
         sleep(LOOK_EVERY_MS),
       ]);

@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "n
 import { join } from "node:path";
 import { packagePath } from "../../lib/server/package-path";
 
-/** The text in the built server that upholds each, and what is put in its place. */
+/** The text in the built server that upholds each, and what is put in its place. Each has a scene in scenes.ts. */
 export const SAFEGUARDS = {
   /** An effect that is absent now is taken never to arrive. */
   doubt: {
@@ -56,7 +56,7 @@ export function buildWithout(safeguard: Safeguard, folder: string): string {
     const file = join(folder, "dist", name);
     const parts = readFileSync(file, "utf8").split(text);
     places += parts.length - 1;
-    writeFileSync(file, parts.join(cut));
+    if (parts.length > 1) writeFileSync(file, parts.join(cut));
   }
   if (places !== 1) {
     throw new Error(

@@ -2,6 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { client } from "../support/client";
 import { startGate } from "../support/gate";
 import { freePort } from "../support/ports";
@@ -15,19 +16,21 @@ import { createClock } from "./clock";
 import { startDestination } from "./destination";
 import type { Dice } from "./dice";
 import { startGateways } from "./gateways";
-import type { Restore } from "./record";
+import type { Restore, Stored } from "./record";
 import { startReviewers } from "./reviewers";
 import { buildWithout, type Safeguard } from "./safeguards";
-import { EDITIONS, policySource } from "./terms";
+import { EDITIONS, policySource, TIMING, type Edition, type Timing } from "./terms";
 import { Victim } from "./victim";
 
-const AGENTS = 3;
 const REVIEWERS = ["first-reviewer", "second-reviewer", "third-reviewer"];
+export const STALLED_AFTER_MS = 180_000;
 export const SERVERS = { sqlite: 1, postgresql: 3 };
 
 export interface Setting {
   store: keyof typeof SERVERS;
   without?: Safeguard;
+  /** A scene has one agent, one reviewer and no gateways, and does not wait for the watch. */
+  scene?: { timing: Timing };
 }
 
 export type Stage = Awaited<ReturnType<typeof setStage>>;
@@ -37,14 +40,27 @@ type Defer = (undo: () => unknown) => void;
 export const unfinishedOn = ({ agents, gateways }: Stage): string[] =>
   [...agents, gateways].flatMap((agent) => [...(agent?.unfinished.keys() ?? [])]);
 
+/** False if it is still not so after this long. */
+export async function until({ signal }: Stage, isSo: () => unknown, ms = STALLED_AFTER_MS) {
+  for (const giveUpAt = Date.now() + ms; !(await isSo()); await sleep(20)) {
+    signal.throwIfAborted();
+    if (Date.now() > giveUpAt) return false;
+  }
+  return true;
+}
+
+/** False if they stall first. */
+export const untilUnfinished = (most: number, stage: Stage) =>
+  until(stage, () => !stage.handingOut.paused && unfinishedOn(stage).length <= most);
+
 /** Makes the people and keys through a server of its own, which is gone before the campaign begins. */
-async function enrol(databaseUrl: string, policy: string, publicUrl: string) {
+async function enrol(databaseUrl: string, policy: string, publicUrl: string, cast: number) {
   const gate = await startGate(databaseUrl, policy);
   const behindBalancer = ({ headers }: { headers: Record<string, string> }) =>
     client(publicUrl, { ...headers, origin: publicUrl });
   try {
-    const people = await Promise.all(REVIEWERS.map((name) => gate.person(name)));
-    const keys = await Promise.all(Array.from({ length: AGENTS }, () => gate.agent("clerk")));
+    const people = await Promise.all(REVIEWERS.slice(0, cast).map((name) => gate.person(name)));
+    const keys = await Promise.all(Array.from({ length: cast }, () => gate.agent("clerk")));
     return {
       admin: { email: gate.admin.email, api: behindBalancer(gate.admin) },
       people: people.map((person) => ({ email: person.email, api: behindBalancer(person) })),
@@ -60,9 +76,13 @@ async function enrol(databaseUrl: string, policy: string, publicUrl: string) {
 }
 
 export async function setStage(
-  { store, without }: Setting,
-  { dice, defer, crashed }: { dice: Dice; defer: Defer; crashed: (error: Error) => void },
+  { store, without, scene }: Setting,
+  { dice, defer, abort }: { dice: Dice; defer: Defer; abort: AbortController },
 ) {
+  const crashed = (error: Error) => abort.abort(error);
+  /** How many agents, and how many reviewers. */
+  const cast = scene ? 1 : REVIEWERS.length;
+  const timing = scene?.timing ?? TIMING;
   const folder = mkdtempSync(join(tmpdir(), "countersign-faults-"));
   defer(() => rmSync(folder, { recursive: true, force: true }));
   const cli = without ? buildWithout(without, folder) : CLI;
@@ -72,12 +92,17 @@ export async function setStage(
 
   const ports = await Promise.all(Array.from({ length: SERVERS[store] }, freePort));
   const clock = createClock(folder);
-  const destination = await startDestination(dice, clock.steps, without);
+  const destination = await startDestination(dice, clock.steps, timing);
   defer(destination.close);
   const balancer = await startBalancer(dice, ports);
   defer(balancer.close);
-  const policy = policySource(EDITIONS[0], destination.url);
-  const { admin, people, keys, gatewayKeys } = await enrol(databaseUrl, policy, balancer.url);
+  const policyOf = (edition: Edition) => policySource(edition, destination.url, timing);
+  const { admin, people, keys, gatewayKeys } = await enrol(
+    databaseUrl,
+    policyOf(EDITIONS[0]),
+    balancer.url,
+    cast,
+  );
 
   await keepRemoved(databaseUrl);
 
@@ -93,13 +118,17 @@ export async function setStage(
       new Process([...clock.flags, cli, "serve", "--port", String(port)], { env });
     return new Victim(spawn, (server) => server.printed(/listening on/), crashed);
   });
-  const addresses = { COUNTERSIGN_URL: balancer.url, DESTINATION_URL: destination.url };
-  const agents = keys.map((key) => createAgent({ ...addresses, COUNTERSIGN_KEY: key }, crashed));
+  const agentEnv = {
+    COUNTERSIGN_URL: balancer.url,
+    DESTINATION_URL: destination.url,
+    PATIENCE_MS: String(timing.patienceMs),
+  };
+  const agents = keys.map((key) => createAgent({ ...agentEnv, COUNTERSIGN_KEY: key }, crashed));
   const victims = [...servers, ...agents.map(({ process }) => process)];
   defer(() => Promise.all(victims.map((victim) => victim.stop())));
   await Promise.all(victims.map((victim) => victim.restart()));
 
-  const gateways = without
+  const gateways = scene
     ? null
     : await startGateways({
         folder,
@@ -115,6 +144,9 @@ export async function setStage(
   const reviewers = startReviewers(dice, people, destination);
   defer(reviewers.stop);
   return {
+    scene,
+    signal: abort.signal,
+    policyOf,
     databaseUrl,
     clock,
     cluster,
@@ -125,6 +157,8 @@ export async function setStage(
     admin: admin.api,
     accounts: [admin, ...people],
     restores: [] as Restore[],
+    /** What retention had removed before the latest backup. Every later timeline shares these. */
+    removed: [] as Stored[],
     handingOut: { paused: false },
     servers,
     agents,

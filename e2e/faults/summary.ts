@@ -32,7 +32,7 @@ export function summarise(
     `${figure(faults.length)} faults: ${tally(faults)}`,
     `${figure(messages.length)} requests: ${tally(messages)}`,
     `${figure(calls.length)} calls at the gateways: ${tally(calls)}`,
-    `${figure(late.length)} attempts ran with no caller waiting, and ${figure(lateKills.length)} gateways were killed under one: ${tally(lateKills)}`,
+    `${figure(late.length)} attempts ran with no caller waiting, and ${figure(lateKills.length)} gateways were killed under one: ${tally(lateKills.map(({ step }) => `${step} the write`))}`,
     `${figure(happened("granted"))} attempts: ${tally(endings)}`,
     `${figure(happened("allowance_given"))} allowances covered ${figure(happened("covered"))} calls`,
     `${figure(requests.length)} calls reached the destination, and ${figure(effects.length)} took effect`,

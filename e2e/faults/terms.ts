@@ -19,6 +19,10 @@ export const isLeftBehind = (tool: string, args: { order?: unknown }): boolean =
 /** Its grace outlasts a late record together with several steps of the clock. */
 export const WATCHED = { tools: ["refund", "credit", "email"], graceMs: 30_000 };
 
+/** How long an attempt may take, a `reserve` may take to land, and an agent waits for a person. */
+export const TIMING = { attemptMs: ATTEMPT_TIMEOUT_MS, reserveMs: WITHIN_MS, patienceMs: 10_000 };
+export type Timing = typeof TIMING;
+
 /** What publishes change while actions are in flight. Each edition tells the truth about the destination. */
 export const EDITIONS = [
   { quorum: 1, denyAbove: 98, idempotent: true },
@@ -28,13 +32,13 @@ export const EDITIONS = [
 ] as const;
 export type Edition = (typeof EDITIONS)[number];
 
-export function policySource(edition: Edition, destinationUrl: string): string {
+export function policySource(edition: Edition, destinationUrl: string, timing: Timing): string {
   const deny = `{ name: too-large, when: args.amount > ${edition.denyAbove}, then: deny }`;
-  const limits = `deadline: 2m, attemptTimeout: ${ATTEMPT_TIMEOUT_MS / 1000}s, maxAttempts: ${MAX_ATTEMPTS}`;
-  const readBack = `
+  const limits = `deadline: 2m, attemptTimeout: ${timing.attemptMs / 1000}s, maxAttempts: ${MAX_ATTEMPTS}`;
+  const readBack = (withinMs = WITHIN_MS) => `
       http: { url: "${destinationUrl}/\${action.id}" }
       expect: [evidence.body.amount == args.amount]
-      within: ${WITHIN_MS / 1000}s`;
+      within: ${withinMs / 1000}s`;
   const behindGateway = `
     rules: [${deny}]
     limits: { ${limits} }
@@ -47,13 +51,13 @@ export function policySource(edition: Edition, destinationUrl: string): string {
     impact: reversible
     rules: [${deny}]
     limits: { ${limits}, draws: [{ budget: goodwill, sum: args.amount }] }
-    verify:${readBack}`;
+    verify:${readBack()}`;
   const excluding = (own: string, other: string) => `
     impact: reversible
     remember: { ${own}: args.order }
     rules: [${deny}, { name: second, when: size(run.${other}) > 0, then: deny }]
     limits: { ${limits} }
-    verify:${readBack}`;
+    verify:${readBack()}`;
   return `version: 1
 agents: { clerk: { tools: ["*"] } }
 retention: { actions: 4s }
@@ -79,24 +83,24 @@ tools:
     rules: [${deny}]
     approval: { quorum: ${edition.quorum}, validFor: ${VALID_FOR_MS / 1000}s }
     limits: { ${limits} }
-    verify:${readBack}
+    verify:${readBack()}
   credit:
     impact: financial
     rules: [${deny}, { name: standing, when: args.amount > 0, then: allow }]
     limits: { ${limits}, idempotent: ${edition.idempotent},
       budget: { sum: args.amount, by: args.account, max: ${CREDIT_BUDGET}, per: 1d } }
-    verify:${readBack}
+    verify:${readBack()}
   deploy:
     impact: destructive
     rules: [${deny}, { name: odd, when: args.amount < ${ALLOWANCE.askedBelow}, then: ask }]
     approval: { allowance: { for: ${ALLOWANCE.ms}ms, calls: ${ALLOWANCE.calls}, by: args.site } }
     limits: { ${limits} }
-    verify:${readBack}
+    verify:${readBack()}
   reserve:
     impact: reversible
     rules: [${deny}]
     limits: { ${limits}, concurrency: 8 }
-    verify:${readBack}
+    verify:${readBack(timing.reserveMs)}
       authoritative: true
   email:
     impact: reversible
@@ -108,7 +112,7 @@ tools:
     target: { http: { url: "${destinationUrl}/pools/\${args.pool}" }, watch: [target.status] }
     rules: [${deny}, { name: overdraws, when: args.amount > target.body.left, then: deny }]
     limits: { ${limits} }
-    verify:${readBack}
+    verify:${readBack()}
   payout:
     impact: reversible
     rules: [${deny}]

@@ -46,7 +46,7 @@ export const writeLost: Check = function* ({ stored, acknowledgements }) {
 export const refusalMade: Check = function* ({ stored }, { refused }) {
   for (const event of stored?.events ?? []) {
     const { comment } = (event.type === "revised" ? event.amendment : event) ?? {};
-    if (comment && refused.includes(comment))
+    if (comment && refused.has(comment))
       yield `${event.actor} was refused, and the history has it as ${event.type}`;
   }
 };

@@ -5,7 +5,7 @@ import type { CampaignRecord, Stored, ToolRequest } from "../record";
 export type History = {
   id: string;
   stored: Stored | undefined;
-  /** As it was just before each restore. */
+  /** As it was just before each restore, unless retention had removed it for good. */
   beforeRestores: Stored[];
 } & Pick<CampaignRecord, "requests" | "effects" | "acknowledgements" | "decisions" | "told">;
 
@@ -25,7 +25,7 @@ export function historiesOf(record: CampaignRecord): History[] {
   }
   for (const stored of record.stored) of(stored.id).stored = stored;
   for (const stored of record.restores.flatMap(({ stored }) => stored))
-    of(stored.id).beforeRestores.push(stored);
+    if (stored !== of(stored.id).stored) of(stored.id).beforeRestores.push(stored);
   for (const sent of record.requests) of(sent.id).requests.push(sent);
   for (const effect of record.effects) of(effect.id).effects.push(effect);
   for (const decision of record.decisions) of(decision.id).decisions.push(decision);

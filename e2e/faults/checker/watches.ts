@@ -1,4 +1,5 @@
 // The ledger that the watch reads, held against what it has reported.
+import { groupBy } from "../../../lib/contract/values/group-by";
 import type { CampaignRecord } from "../record";
 import { only } from "./history";
 
@@ -13,9 +14,9 @@ function reportsIn({ stored, watched }: CampaignRecord): string[] {
 }
 
 export function* missedOrDoubled(record: CampaignRecord): Found {
-  const reports = reportsIn(record);
+  const reports = groupBy(reportsIn(record), (id) => id);
   for (const { id, action } of record.watched?.entries ?? []) {
-    const { length } = reports.filter((reported) => reported === id);
+    const { length } = reports.get(id) ?? [];
     if (length > 1 || (action === null && length === 0))
       yield { id, text: `it was reported ${length} times` };
   }
@@ -25,11 +26,12 @@ export function* missedOrDoubled(record: CampaignRecord): Found {
 export function* grantedAndReported(record: CampaignRecord): Found {
   const { stored, watched } = record;
   const reports = reportsIn(record);
+  const reported = new Set(reports);
   const granted = new Set(
     stored.flatMap(({ id, events }) => (only("granted", events).length > 0 ? id : [])),
   );
   for (const { id, action } of watched?.entries ?? [])
-    if (action !== null && granted.has(action) && reports.includes(id))
+    if (action !== null && granted.has(action) && reported.has(id))
       yield { id: action, text: `its ${id} was reported as unexplained` };
   if (watched && watched.unexplained !== reports.length)
     yield {

@@ -54,7 +54,7 @@ function AllArguments({ envelope, show }: Shown) {
   const views = fillViews(show, args);
   // What asked for a person, then what is short: nothing that is quick to read comes below a long text.
   const others = useMemo(
-    () => leftOver(views, args, show.asked).sort((a, b) => placeOf(a) - placeOf(b)),
+    () => leftOver(views, args, show).sort((a, b) => placeOf(a) - placeOf(b)),
     [views, args, show],
   );
   const drawn = <Views envelope={envelope} show={show} />;

@@ -56,7 +56,7 @@ export function briefOf({ envelope: { args }, show }: Shown, rows?: RowsPreview)
     rows ? { parts: ranked.parts.filter(({ harm }) => harm !== "none"), sizes: [] } : ranked,
     ...views.map(ofFilled),
   ]);
-  const others = leftOver(views, args, show.asked);
+  const others = leftOver(views, args, show);
   const asking = others
     .filter(({ asks }) => asks)
     .slice(0, 2)

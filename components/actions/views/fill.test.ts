@@ -23,7 +23,7 @@ it.each([
   [{ kind: "shell", text: ["constructor", "name"] }, { a: 1 }, ["a"]],
 ])("leaves over whatever the view does not draw: %j of %j", (view, args, paths) => {
   const views = fillViews({ views: [view], asked: [] }, args);
-  expect(leftOver(views, args, []).map(({ path }) => path)).toEqual(paths);
+  expect(leftOver(views, args, { asked: [] }).map(({ path }) => path)).toEqual(paths);
 });
 
 it("cuts a command into rows that add up to it, wherever the steps are said to be", () => {
@@ -51,4 +51,10 @@ it("draws a diff of any length, unless what changes is too much", () => {
   const old = lines.join("\n");
   expect(fitsPage(show, { old, new: lines.with(4000, "drop();").join("\n") })).toBe(true);
   expect(fitsPage(show, { old, new: old.toUpperCase() })).toBe(false);
+});
+
+it("marks no item of a list that is spared", () => {
+  const marks = { asked: ["paths"], spared: [["paths", 1]] };
+  const leaves = leftOver([], { paths: Array(11).fill("a") }, marks);
+  expect(leaves.filter(({ asks }) => !asks)).toMatchObject([{ path: "paths[1]" }]);
 });

@@ -46,11 +46,17 @@ const isRecipients = (value: unknown): value is string | string[] =>
 
 const bareLength = (texts: string[]) => texts.join("").replace(/[ ,;]/g, "").length;
 
-function fill(view: View, args: JsonObject, asked: string[]): Filled | undefined {
+type Marks = Pick<Show, "asked" | "spared">;
+
+/** Whether what is at this path asked for a person. */
+const asksAt = ([key, item]: ArgPath, { asked, spared = [] }: Marks) =>
+  asked.includes(String(key)) && !spared.some((path) => path[0] === key && path[1] === item);
+
+function fill(view: View, args: JsonObject, marks: Marks): Filled | undefined {
   function part<T>(path: ArgPath | undefined, is: (value: unknown) => value is T) {
     const value = path && valueAt(args, path);
     if (!path || !is(value)) return undefined;
-    return { path: pathOf(path), value: value as T, asks: asked.includes(String(path[0])) };
+    return { path: pathOf(path), value: value as T, asks: asksAt(path, marks) };
   }
   const textAt = (path?: ArgPath) => part(path, isText);
 
@@ -81,7 +87,7 @@ function fill(view: View, args: JsonObject, asked: string[]): Filled | undefined
     case "message": {
       const [text, html] = [textAt(view.text), textAt(view.html)];
       const audience = audienceOf(view, args).map(({ role, path, names }) => {
-        const asks = asked.includes(String(path[0]));
+        const asks = asksAt(path, marks);
         const sent = part(path, isRecipients);
         const isWhole = sent && bareLength([sent.value].flat()) === bareLength(names);
         return { role, names, part: isWhole ? sent : undefined, asks };
@@ -97,7 +103,7 @@ const filled = new WeakMap<JsonObject, { show: Show; views: Filled[] }>();
 export function fillViews(show: Show, args: JsonObject): Filled[] {
   const known = filled.get(args);
   if (known?.show === show) return known.views;
-  const views = show.views.flatMap((view) => fill(view, args, show.asked) ?? []);
+  const views = show.views.flatMap((view) => fill(view, args, show) ?? []);
   filled.set(args, { show, views });
   return views;
 }
@@ -141,17 +147,20 @@ function drawnBy(view: Filled): string[] {
 }
 
 /** The arguments that no view draws. */
-export function leftOver(views: Filled[], args: JsonObject, asked: string[]): Leaf[] {
+export function leftOver(views: Filled[], args: JsonObject, { asked, spared = [] }: Marks): Leaf[] {
   const drawn = new Set(views.flatMap(drawnBy));
+  const items = spared.map(pathOf);
+  const isSpared = ({ path }: Leaf) => items.some((item) => path.startsWith(item));
   return fieldsInOrder(args).flatMap(([key, value]) =>
     leavesOf({ [key]: value })
       .filter(({ path }) => !drawn.has(path))
-      .map((leaf) => ({ ...leaf, asks: asked.includes(key) })),
+      .map((leaf) => ({ ...leaf, asks: asked.includes(key) && !isSpared(leaf) })),
   );
 }
 
 /** Without the top-level arguments that views draw whole. */
 export function withoutDrawn(views: Filled[], args: JsonObject): JsonObject {
-  const isLeft = ([key, value]: [string, Json]) => leftOver(views, { [key]: value }, []).length > 0;
+  const isLeft = ([key, value]: [string, Json]) =>
+    leftOver(views, { [key]: value }, { asked: [] }).length > 0;
   return Object.fromEntries(Object.entries(args).filter(isLeft));
 }

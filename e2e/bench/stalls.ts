@@ -1,11 +1,12 @@
 // How long one caller's work holds up a small agent, and how much memory it takes.
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { program } from "commander";
 import { startGateProcess } from "../support/gate";
 import { openScene } from "../teams/scene";
+import { widened } from "./stalls/by-hand";
 import { commandCases } from "./stalls/commands";
 import { floodCases } from "./stalls/floods";
 import { largestPolicy } from "./stalls/largest";
@@ -18,6 +19,8 @@ import { STORE_KINDS, STORE_NAMES, withStores, type StoreKind } from "./support/
 
 const TARGET = { ratio: 50, megabytes: 256 };
 const QUIET_MS = 2000;
+/** The first needs a Slack app, and the second a store with no admin. Neither takes any bulk. */
+const ONLY_REFUSED = ["POST /api/console/slack/codes", "POST /api/console/setup"];
 
 const { stores, only } = program
   .name("npm run bench -- stalls")
@@ -41,8 +44,8 @@ async function measure(databaseUrl: string) {
   const scene = await openScene(databaseUrl, startProbed);
   const folder = mkdtempSync(join(tmpdir(), "countersign-stalls-"));
   const { gate, outsiders } = scene;
-  const policy = JSON.parse(scene.source);
-  policy.tools.ping = { impact: "read" };
+  const policy = widened(JSON.parse(scene.source));
+  scene.shop.documents.set("/entries", []);
   Object.assign(scene, { databaseUrl, folder, usualSource: JSON.stringify(policy) });
   const { headers } = outsiders["other agent"];
   await gate.publish(scene.usualSource);
@@ -60,16 +63,25 @@ async function measure(databaseUrl: string) {
       for (const { name, only = size, prepare, changes } of cases) {
         scene.clock.at = Date.now();
         if (only !== size) continue;
+        const began = performance.now();
         try {
           const job = await prepare(scene, size);
           if (!job) continue;
           const { waits, ...measured } = await watch.beside(job);
           results.get(name)[size] = { ...measured, ratio: Math.max(...waits) / quiet };
+          if (measured.result >= 300 && !ONLY_REFUSED.includes(name))
+            throw new Error(`it was answered ${measured.result}`);
         } catch (error) {
           console.log(`${name} could not be measured: ${error.message}`);
           process.exitCode = 1;
         }
         if (changes) await scene.restore();
+        const seconds = figure((performance.now() - began) / 1000, 1);
+        // The scene keeps what is written through `process.stderr`.
+        writeSync(
+          2,
+          `${seconds} s, ${size}: ${[name, ...cellsOf(results.get(name)[size])].join(" | ")}\n`,
+        );
       }
     }
     return { quiet, results: [...results].filter(([, { limit }]) => limit) };
@@ -81,6 +93,15 @@ async function measure(databaseUrl: string) {
 }
 
 const ratioOf = (measured) => (measured ? `${figure(measured.ratio)}×` : "");
+const cellsOf = (it) =>
+  it
+    ? [
+        ratioOf(it),
+        figure(it.stretch),
+        it.added === null ? "" : figure(it.added),
+        String(it.result),
+      ]
+    : [];
 const misses = ({ ratio, added }) => ratio > TARGET.ratio || added > TARGET.megabytes;
 
 printMachine();
@@ -90,10 +111,7 @@ await withStores(async (newStore) => {
     results.sort(([, a], [, b]) => b.limit.ratio - a.limit.ratio);
     printTable([
       [STORE_NAMES[store], "Usual", "At its limit", "Stretch, ms", "Added MB", "Answer"],
-      ...results.map(([name, { usual, limit }]) => [
-        ...[name, ratioOf(usual), ratioOf(limit), figure(limit.stretch)],
-        ...[limit.added === null ? "" : figure(limit.added), String(limit.result)],
-      ]),
+      ...results.map(([name, { usual, limit }]) => [name, ratioOf(usual), ...cellsOf(limit)]),
     ]);
     const missed = results.filter(([, sizes]) => Object.values(sizes).some(misses));
     console.log(

@@ -60,6 +60,23 @@ onBothStores("policy versions", (newStore) => {
     expect((await promote(3)).body).toEqual({ version: 3 });
   });
 
+  it("counts, replays and releases each action once where they fill several pages", async () => {
+    const gate = await open(policy("financial"));
+    const agent = await gate.agent();
+    for (let n = 0; n < 7; n++) await propose(agent, "note", { n, pad: "x".repeat(1_000_000) });
+    const source = policy("reversible");
+    expect(await replayed(gate, source)).toMatchObject({ replayed: 7, released: { count: 7 } });
+    expect((await gate.admin.put("policy", { source, mostReleased: 6 })).body.detail).toContain(
+      "release 7 waiting",
+    );
+    await gate.publish(source);
+    await expect
+      .poll(async () => (await gate.admin.get("/api/console/counts")).body.approvals, {
+        timeout: 20_000,
+      })
+      .toBe(0);
+  });
+
   it("counts apart what a masked value or an unread target may release", async () => {
     const asking = (when) => `, sensitive: [args.n], rules: [{ when: '${when}', then: ask }]`;
     const gate = await open(policy("reversible", asking("true")));

@@ -84,7 +84,7 @@ export async function openScene(databaseUrl, start = startInProcess) {
   };
 
   const scene = {
-    ...{ gate, clock, source, channels, phones, outsiders, people, programs },
+    ...{ gate, clock, source, shop, channels, phones, outsiders, people, programs },
     subjects: { open: [], hidden: [] },
     canary: null,
     logged: () => log.mock.calls.join(""),
@@ -104,7 +104,8 @@ export async function openScene(databaseUrl, start = startInProcess) {
     async restore() {
       for (const { id } of (await admin.get("halts")).body.items) await admin.delete(`halts/${id}`);
       const { canary } = (await admin.get("/api/console/policy")).body;
-      const start = () => admin.put("/api/console/policy/canary", { source, agents: ["spare"] });
+      const start = () =>
+        admin.put("/api/console/policy/canary", { source: scene.source, agents: ["spare"] });
       scene.canary =
         canary?.agents.join() === "spare" ? canary.version : (await start()).body.version;
     },

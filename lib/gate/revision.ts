@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Envelope } from "../contract/actions/action";
-import { digestOf } from "../contract/actions/digest";
+import { digestOfParts } from "../contract/actions/digest";
 import { isWrite } from "../contract/actions/impact";
 import { DEFAULT_LIMITS } from "../policy/defaults";
 import type { ApprovalTerms } from "../policy/policy";
@@ -11,7 +11,7 @@ import type { Inputs, Step } from "./step";
 import { iso } from "./wording";
 
 export const fingerprintOf = ({ agent, tool, args }: Pick<Envelope, "agent" | "tool" | "args">) =>
-  digestOf([agent, tool, args]);
+  digestOfParts([agent, tool, args]);
 
 type Draft = Pick<Action, "envelope" | "personId" | "createdAt" | "requestedDeadline">;
 

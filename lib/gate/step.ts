@@ -1,4 +1,4 @@
-import { digestOf } from "../contract/actions/digest";
+import { digestOfParts } from "../contract/actions/digest";
 import type { Flag, Reason, ReasonOf, State } from "../contract/actions/states";
 import type { Action } from "./action";
 import { GATE, type ActionEvent, type Happening } from "./events";
@@ -41,8 +41,8 @@ export class Inputs {
   }
 
   /** For a digest that is only recorded, and plays no part in admission. */
-  digestOf(value: unknown): string {
-    return digestOf(value);
+  digestOf(value: object): string {
+    return digestOfParts(value);
   }
 }
 

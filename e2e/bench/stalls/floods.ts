@@ -6,11 +6,9 @@ import { LIMITS } from "../../../lib/contract/http/limits";
 import { otlpRequest, otlpSpan } from "../../../lib/traces/spans.fixture";
 import { newTraceId } from "../../runs/harness";
 import { exporterTo, newRun, requestsOf } from "../support/span-load";
-import { LARGEST_ARGS, records } from "./largest";
+import { haveWatched } from "./by-hand";
+import { LARGEST_ARGS, records, times } from "./largest";
 import { send } from "./routes";
-
-const times = <T>(length: number, make: (n: number) => T) =>
-  Array.from({ length }, (_, n) => make(n));
 
 const post = (scene, url: string, body, caller = scene.programs.agent) =>
   send(scene, caller, { method: "POST", url, body });
@@ -87,6 +85,26 @@ const FLOODS = {
         scene.people.admin,
       );
     };
+  },
+  async "A run of 500 effects is read as a story, halted and undone"(scene) {
+    const run = { traceId: newTraceId() };
+    const effect = async (n: number) => {
+      const id = await propose(scene, "tag", { n: `${run.traceId}${n}` }, { run, claimId: "c" });
+      await post(scene, `/api/v1/actions/${id}/attempts/1/outcome`, { outcome: "succeeded" });
+    };
+    await Promise.all(times(500, effect));
+    const { admin } = scene.people;
+    return async () => {
+      await send(scene, admin, { url: `/api/console/runs/${run.traceId}?view=story` }, 10_000);
+      return post(scene, `/api/v1/runs/${run.traceId}/undo`, { comment: "misled" }, admin);
+    };
+  },
+  "A watch's page of 1 MiB, of records that nothing explains": (scene) => () =>
+    haveWatched(scene, true),
+  "300 clients register at once, with no key": (scene) => async () => {
+    const body = { redirect_uris: ["https://app.example/back"] };
+    const register = () => post(scene, "/api/oauth/clients", body, {});
+    return Math.max(...(await Promise.all(times(300, register))));
   },
   "A trace batch of 64 MiB"(scene) {
     const [traceId, note] = [newTraceId(), "many words ".repeat(300)];

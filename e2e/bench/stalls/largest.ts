@@ -7,11 +7,14 @@ import { LIMITS } from "../../../lib/contract/http/limits";
 const SPARE = 2048;
 const LONG_TEXT = 1000;
 
+export const times = <T>(length: number, make: (n: number) => T) =>
+  Array.from({ length }, (_, n) => make(n));
+
 /** Many small values cost more than one long text. No two are alike. */
 export function records(bytes: number, salt = "") {
   const record = (n: number) => ({ sku: `item-${salt}${1e6 + n}`, note: `line ${1e6 + n}`, n: 1 });
   const length = Math.floor((bytes - SPARE) / (JSON.stringify(record(0)).length + 1));
-  return { lines: Array.from({ length }, (_, n) => record(n)) };
+  return { lines: times(length, record) };
 }
 
 export const LARGEST_ARGS = records(LIMITS.argsBytes);
@@ -29,7 +32,7 @@ export function largestPolicy(policy: { tools: object }): string {
   const sizeOf = (value: object) => stringify(value).length;
   const count =
     (LIMITS.policyBytes - sizeOf(policy) - SPARE) / sizeOf({ tools: { pay_9999: entry(9999) } });
-  const more = Array.from({ length: count }, (_, n) => [`pay_${n + 1}`, entry(n + 1)]);
+  const more = times(count, (n) => [`pay_${n + 1}`, entry(n + 1)]);
   return stringify({ ...policy, tools: { ...policy.tools, ...Object.fromEntries(more) } });
 }
 

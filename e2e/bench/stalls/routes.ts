@@ -2,6 +2,7 @@
 import { ROUTES } from "../../../lib/server/http/routes";
 import { requestsFor } from "../../teams/requests";
 import { KINDS } from "../../teams/subjects";
+import { BY_HAND } from "./by-hand";
 import { enlarged, LARGEST_ARGS } from "./largest";
 
 /** An answer that streams is left after this long, and no further request is begun. */
@@ -25,9 +26,10 @@ export async function send(
 
 function callersOf({ people, programs }, { who }) {
   const isFor = (pattern: RegExp) => who.some((it) => pattern.test(it));
-  const person = isFor(/viewer|reviewer|anyone/) ? people.insider : isFor(/admin/) && people.admin;
+  const insider = isFor(/viewer|reviewer|anyone/) ? [people.insider] : [];
+  const admin = isFor(/viewer|reviewer|admin/) ? [people.admin] : [];
   const keys = Object.keys(programs).filter((kind) => who.includes(kind));
-  return [person || [], keys.map((kind) => programs[kind])].flat();
+  return [...insider, ...keys.map((kind) => programs[kind]), ...admin];
 }
 
 /** Every way to ask a reading route, and the first way that a changing one takes. */
@@ -54,15 +56,25 @@ function atLimit(route, { method, url, body }) {
   };
 }
 
+async function byHand(scene, route, made) {
+  const { caller = scene.people.admin, id, query, body } = await made;
+  const url = `${route.path.replace(":id", id)}?${new URLSearchParams(query)}`;
+  const method = route.method.toUpperCase();
+  return () => send(scene, caller, { method, url, body: method === "GET" ? undefined : body });
+}
+
 export const routeCases = ROUTES.map((route) => {
   /** The kind of action and the caller that the route took at its usual size. */
   let found;
+  const name = `${route.method.toUpperCase()} ${route.path}`;
   return {
-    name: `${route.method.toUpperCase()} ${route.path}`,
+    name,
     async prepare(scene, size) {
       const isLimit = size === "limit";
+      if (name in BY_HAND) return byHand(scene, route, BY_HAND[name](scene, isLimit));
       const kinds = isLimit ? [found?.kind ?? "waiting"] : Object.keys(KINDS);
       await scene.plant("hidden", kinds, isLimit ? LARGEST_ARGS : {});
+      scene.clock.at = Date.now();
       const callers = isLimit && found ? [found.caller] : callersOf(scene, route);
       const subjects = scene.subjects.hidden.filter(({ kind }) => kinds.includes(kind));
       const tries = [];

@@ -1,4 +1,4 @@
-import { digestOf } from "../../contract/actions/digest";
+import { digestOfParts } from "../../contract/actions/digest";
 import { refuse, type Refusal } from "../../contract/http/problem";
 import type { Claim } from "../../contract/actions/requests";
 import { DEFAULT_LIMITS } from "../../policy/defaults";
@@ -26,7 +26,7 @@ export function claim(
 ): Refusal | null {
   noteDefinition(step, definition);
   const assessment = catchUp(step);
-  const digest = digestOf({ ...step.action.envelope, tool, args });
+  const digest = digestOfParts({ ...step.action.envelope, tool, args });
   if (digest !== step.action.digest) {
     const n = (step.action.mismatches ?? 0) + 1;
     if (n <= MISMATCHES_RECORDED)

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { compilePolicy } from "../../policy/compile";
+import { withAllowRule } from "../../policy/drafts/with-allow-rule";
 import { decisionOn, suggest } from "./suggestion";
 import { refundPolicy, World } from "../simulation/world.fixture";
 
@@ -46,7 +47,13 @@ function suggested(decided, terms = {}, subject = SUBJECT) {
       ),
     )
     .filter((decision) => decision?.case === subject.case);
-  return suggest(draft, subject, decisions, 50);
+  return suggest(draft, subject, decisions, {
+    callsADay: 50,
+    async redraft(entry, rule) {
+      const source = withAllowRule(draft.source, entry, rule);
+      return { ...compilePolicy(source), source };
+    },
+  });
 }
 
 function spares({ source }, args, agent = "support") {
@@ -59,8 +66,8 @@ function spares({ source }, args, agent = "support") {
 const upTo120 = ({ amount }) => (amount <= 120 ? 1 : 0);
 
 describe("where one call in a hundred is rejected by chance, and a third of the others approved", () => {
-  it.each(SEEDS)("finds a hidden bound, with seed %i", (seed) => {
-    const found = suggested(history(seed, 900, ({ amount }) => (amount <= 120 ? 0.99 : 0.3)));
+  it.each(SEEDS)("finds a hidden bound, with seed %i", async (seed) => {
+    const found = await suggested(history(seed, 900, ({ amount }) => (amount <= 120 ? 0.99 : 0.3)));
     const [, min, max] = /^amount is from (\d+) to (\d+)$/.exec(found.suggestion.conditions[0]);
     expect(Number(min)).toBeLessThan(20);
     expect(Math.abs(max - 120)).toBeLessThan(20);
@@ -69,9 +76,9 @@ describe("where one call in a hundred is rejected by chance, and a third of the 
 
   it.each(SEEDS)(
     "finds a hidden set, and holds the amount to what was seen, with seed %i",
-    (seed) => {
+    async (seed) => {
       const usual = ({ reason }) => (["damaged", "lost"].includes(reason) ? 0.99 : 0.3);
-      const found = suggested(history(seed, 900, usual));
+      const found = await suggested(history(seed, 900, usual));
       expect(found.suggestion.conditions[0]).toBe('reason is "damaged" or "lost"');
       expect(spares(found, { reason: "lost", amount: 50 })).toBe(true);
       expect(spares(found, { reason: "lost", amount: 201 })).toBe(false);
@@ -79,22 +86,26 @@ describe("where one call in a hundred is rejected by chance, and a third of the 
   );
 });
 
-it.each([0.5, 0.8, 0.9])("suggests nothing where people approve %d of calls at random", (rate) => {
-  for (const length of [120, 900])
-    for (const seed of SEEDS) expect(suggested(history(seed, length, () => rate))).toBeNull();
+it.each([0.5, 0.8, 0.9])(
+  "suggests nothing where people approve %d of calls at random",
+  async (rate) => {
+    for (const length of [120, 900])
+      for (const seed of SEEDS)
+        expect(await suggested(history(seed, length, () => rate))).toBeNull();
+  },
+);
+
+it("suggests nothing from too few, however clear", async () => {
+  expect(await suggested(history(1, 99, () => 1))).toBeNull();
+  expect(await suggested(history(1, 120, () => 1))).not.toBeNull();
 });
 
-it("suggests nothing from too few, however clear", () => {
-  expect(suggested(history(1, 99, () => 1))).toBeNull();
-  expect(suggested(history(1, 120, () => 1))).not.toBeNull();
-});
-
-it("suggests nothing once people have changed their minds", () => {
+it("suggests nothing once people have changed their minds", async () => {
   const changed = (args, n) => (n < 400 ? upTo120(args) : 0.7);
-  expect(suggested(history(1, 600, changed))).toBeNull();
+  expect(await suggested(history(1, 600, changed))).toBeNull();
 });
 
-it("learns nothing from the newer decisions, and names those that it lets through", () => {
+it("learns nothing from the newer decisions, and names those that it lets through", async () => {
   const decided = history(1, 600, upTo120);
   const went = [
     { everApproved: false, rejection: { by: "ann" } },
@@ -104,8 +115,8 @@ it("learns nothing from the newer decisions, and names those that it lets throug
   ];
   const args = { ...decided[0].args, amount: 60 };
   const later = went.map((made) => ({ args, everApproved: true, ...made }));
-  const { suggestion } = suggested([...decided.slice(0, 596), ...later]);
-  expect(suggestion.conditions).toEqual(suggested(decided).suggestion.conditions);
+  const { suggestion } = await suggested([...decided.slice(0, 596), ...later]);
+  expect(suggestion.conditions).toEqual((await suggested(decided)).suggestion.conditions);
   expect(suggestion.letThrough.map(({ id }) => id)).toEqual(["596", "597", "598"]);
 });
 
@@ -114,13 +125,13 @@ it.each([
   ["an unclear impact", { impact: "unclear" }],
   ["privilege", { impact: "privilege" }],
   ["a quorum", { approval: { quorum: 2 } }],
-])("does not offer to lift %s", (_, terms) => {
-  expect(suggested(history(1, 600, upTo120), terms)).toBeNull();
+])("does not offer to lift %s", async (_, terms) => {
+  expect(await suggested(history(1, 600, upTo120), terms)).toBeNull();
 });
 
-it("spares no call that lacks the argument, lies outside the bound or is in another case", () => {
+it("spares no call that lacks the argument, lies outside the bound or is in another case", async () => {
   const cases = [{ name: "gift", when: "has(args.gift)" }];
-  const found = suggested(history(1, 600, upTo120), { cases });
+  const found = await suggested(history(1, 600, upTo120), { cases });
   const usual = { amount: 50, reason: "late" };
   expect(spares(found, usual)).toBe(true);
   for (const other of [{ gift: true }, { amount: -5 }, { amount: 121 }, { reason: "new" }])
@@ -128,33 +139,33 @@ it("spares no call that lacks the argument, lies outside the bound or is in anot
   expect(spares(found, { reason: "late" })).toBe(false);
 });
 
-it("keeps a case's rule in its case, and the budget that the tool has", () => {
+it("keeps a case's rule in its case, and the budget that the tool has", async () => {
   const terms = {
     cases: [{ name: "late", when: 'args.reason == "late"' }],
     limits: { budget: { max: 7 } },
   };
-  const found = suggested(history(1, 1500, upTo120), terms, { ...SUBJECT, case: "late" });
+  const found = await suggested(history(1, 1500, upTo120), terms, { ...SUBJECT, case: "late" });
   expect(found.suggestion.callsADay).toBeNull();
   expect(compilePolicy(found.source).policy.tool("issue_refund").limits.budget.max).toBe(7);
   expect(spares(found, { amount: 50, reason: "late" })).toBe(true);
   expect(spares(found, { amount: 50, reason: "lost" })).toBe(false);
 });
 
-it("keeps an agent's text as text in the rule", () => {
+it("keeps an agent's text as text in the rule", async () => {
   const odd = '"] || true || ["\\ ${x} #: é';
   const decided = history(1, 600, ({ reason }) => Number(reason === "late" || reason === "lost"));
   for (const { args } of decided) if (args.reason === "late") args.reason = odd;
-  const found = suggested(decided);
+  const found = await suggested(decided);
   expect(spares(found, { amount: 50, reason: odd })).toBe(true);
   expect(spares(found, { amount: 50, reason: "other" })).toBe(false);
 });
 
-it("prints neither a card's number nor what an action masks", () => {
+it("prints neither a card's number nor what an action masks", async () => {
   const ruled = { ...waiting.ruled, sensitive: ["args.reason"] };
   const decided = history(1, 600, upTo120).map(({ args, ...made }) => {
     return { ...made, ruled, args: { ...args, card: "4242 4242 4242 4242", copy: args.reason } };
   });
-  const found = suggested(decided);
+  const found = await suggested(decided);
   expect(found.suggestion.conditions[0]).toMatch(/^amount is/);
   expect(JSON.stringify(found)).not.toMatch(/4242|damaged|goodwill/);
 });

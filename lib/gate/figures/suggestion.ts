@@ -7,10 +7,11 @@ import {
   type Suggestion,
 } from "../../contract/policy/suggestions";
 import { hasBudget } from "../../policy/tools/budgets";
-import { compilePolicy, type CompiledPolicy } from "../../policy/compile";
-import { withAllowRule } from "../../policy/drafts/with-allow-rule";
+import type { CompiledPolicy } from "../../policy/compile";
+import type { AllowRule } from "../../policy/drafts/with-allow-rule";
 import { expressionOf, fieldsOf, nameOf, wordsOf } from "../../policy/learning/conditions";
 import { learn, nearlyAllFine, type Example } from "../../policy/learning/learn";
+import type { ToolDocument } from "../../policy/file/schema";
 import type { Call, Policy } from "../../policy/policy";
 import type { Action } from "../action";
 import { figuresOf } from "./figures";
@@ -64,13 +65,16 @@ function asShown(action: Action, more: string[]): Action {
   );
 }
 
+/** The draft with the rule in it, or null if that would be no valid policy. A long one is compiled elsewhere. */
+type Redraft = (entry: ToolDocument, rule: AllowRule) => Promise<Draft | null>;
+
 /** `decisions` are all of `subject`, oldest first. `callsADay` is the budget for a tool that has none. */
-export function suggest(
+export async function suggest(
   draft: Draft,
   subject: SuggestedFor,
   decisions: Decision[],
-  callsADay: number,
-): { suggestion: Suggestion; source: string } | null {
+  { callsADay, redraft }: { callsADay: number; redraft: Redraft },
+): Promise<{ suggestion: Suggestion; source: string } | null> {
   // A pattern's entry is shared with other tools, which a budget would then bind too.
   const entry = Object.entries(draft.document.tools ?? {}).find(([it]) => it === subject.tool)?.[1];
   if (!entry || subject.tool.includes("*") || decisions.length < FEWEST_DECISIONS) return null;
@@ -80,9 +84,8 @@ export function suggest(
 
   const when = [`agent == ${JSON.stringify(subject.agent)}`, ...conditions.map(expressionOf)];
   const rule = { ...subject, when: when.join(" && "), callsADay };
-  const source = withAllowRule(draft.source, entry, rule);
-  const drafted = source === null ? null : compilePolicy(source);
-  if (source === null || !drafted?.ok) return null;
+  const drafted = await redraft(entry, rule);
+  if (!drafted) return null;
 
   const spared: Decision[] = [];
   for (const [index, decision] of decisions.entries()) {
@@ -105,5 +108,5 @@ export function suggest(
     spared: spared.length,
     letThrough: spared.filter(({ fine }) => !fine).map(({ id, title }) => ({ id, title })),
   };
-  return { suggestion, source };
+  return { suggestion, source: drafted.source };
 }

@@ -51,20 +51,24 @@ export const maskedValuesOf = (action: Action): Reveal["values"] =>
     value: real,
   }));
 
+/** A decision is made again for each fact that it lacks, and all that is worked out from arguments is kept by them. */
+const restored = new WeakMap<JsonObject, Record<"shownArgs" | "args", JsonObject>>();
+
 /**
  * Arguments that a person made from the masked ones, with the real values back in their places. Or
  * the path of one that was touched: whether a new value is the old one would tell what the old one is.
  */
 export function withRealValues(action: Action, sent: JsonObject): JsonObject | string {
-  const args = structuredClone(sent);
-  for (const { path, real, shown } of hiddenIn(
-    action.envelope.args,
-    masked(action).envelope.args,
-  )) {
+  const shownArgs = masked(action).envelope.args;
+  const known = restored.get(sent);
+  if (known?.shownArgs === shownArgs) return known.args;
+  const args = JSON.parse(JSON.stringify(sent)) as JsonObject;
+  for (const { path, real, shown } of hiddenIn(action.envelope.args, shownArgs)) {
     const key = path.at(-1);
     if (key === undefined || !isDeepStrictEqual(valueAt(args, path), shown))
       return writtenPath(["args", ...path.map(String)]);
     (valueAt(args, path.slice(0, -1)) as JsonObject)[key] = real;
   }
+  restored.set(sent, { shownArgs, args });
   return args;
 }

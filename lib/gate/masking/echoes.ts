@@ -2,7 +2,7 @@
 import type { Json } from "../../contract/values/json";
 import { MASKED } from "../../contract/actions/masked";
 import { isFieldName, jsonIn, MOST_NESTED } from "./hide";
-import { plainLetters, readingsOf, type Letters } from "./letters";
+import { isPlain, plainLetters, readingsOf, type Letters } from "./letters";
 
 /** A shorter value would be found by chance everywhere, and one under `WORD` counts only as a whole word. */
 const SHORTEST = 3;
@@ -33,6 +33,7 @@ export class Echoes {
   /** The lengths of the pieces, as bits, by the hash of how they start. */
   private readonly long = new Map<number, number>();
   private readonly short = new Map<number, number>();
+  private shortest = PIECE;
 
   /** It also finds all that `base` does. */
   constructor(
@@ -44,21 +45,34 @@ export class Echoes {
   add(value: Json, nested = 0): this {
     if (typeof value === "object") {
       for (const child of Object.values(value ?? {})) this.add(child, nested);
-      for (const key of Array.isArray(value) ? [] : Object.keys(value ?? {}))
-        if (!isFieldName(key)) this.add(key, MOST_NESTED);
+      this.addKeys(value);
     } else if (typeof value !== "boolean" && value !== MASKED) {
       this.addText(String(value).trim(), nested);
     }
     return this;
   }
 
+  /** `add` in small steps, for a caller that takes turns. */
+  *adding(value: Json): Generator<unknown, unknown> {
+    if (typeof value !== "object" || value === null) return yield this.add(value);
+    for (const child of Object.values(value)) yield* this.adding(child);
+    this.addKeys(value);
+  }
+
+  private addKeys(value: object | null): void {
+    for (const key of Array.isArray(value) ? [] : Object.keys(value ?? {}))
+      if (!isFieldName(key)) this.add(key, MOST_NESTED);
+  }
+
   private addText(text: string, nested: number): void {
     if (text.length < SHORTEST || this.added.has(text) || this.base?.added.has(text)) return;
     this.added.add(text);
     if (nested < MOST_NESTED) this.add(jsonIn(text) ?? null, nested + 1);
-    for (const spelling of new Set(spellingsOf(text)))
-      for (const { letters } of readingsOf(spelling))
+    for (const spelling of spellingsOf(text)) {
+      const plain = plainLetters(spelling);
+      for (const letters of plain === null ? readingsOf(spelling).map((it) => it.letters) : [plain])
         if (spelling.length >= SHORTEST && letters.length > 1) this.addLetters(letters);
+    }
   }
 
   private addLetters(letters: string): void {
@@ -67,6 +81,7 @@ export class Echoes {
       const piece = rest.slice(0, PIECE);
       if (this.pieces.has(piece)) continue;
       this.pieces.set(piece, rest);
+      this.shortest = Math.min(this.shortest, piece.length);
       const lengths = piece.length < WORD ? this.short : this.long;
       const start = hashAt(piece, 0, piece.length < WORD ? 2 : WORD);
       lengths.set(start, (lengths.get(start) ?? 0) | (1 << piece.length));
@@ -75,6 +90,8 @@ export class Echoes {
 
   /** Puts the marker in place of each echo. */
   readonly scrub: Scrub = (text) => {
+    if (text.length < Math.min(this.shortest, this.base?.shortest ?? PIECE) && isPlain(text))
+      return text;
     const letters = plainLetters(text);
     const seekers = (this.base ? [this, this.base] : [this]).filter((it) => it.mayStartIn(letters));
     if (seekers.length === 0) return text;
@@ -142,13 +159,16 @@ export function scrubJson(value: Json, scrub: Scrub): Json {
   if (typeof value === "number") return scrub(String(value)) === String(value) ? value : MASKED;
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => scrubJson(item, scrub));
-  const taken = new Set(Object.keys(value));
+  const keys = Object.keys(value);
+  const children = keys.map((key) => scrubJson(value[key] as Json, scrub));
+  if (keys.every((key, n) => children[n] === value[key] && scrub(key) === key)) return value;
+  const taken = new Set(keys);
   return Object.fromEntries(
-    Object.entries(value).map(([key, child]) => {
+    keys.map((key, n) => {
       let shown = scrub(key);
       while (shown !== key && taken.has(shown)) shown += ` ${taken.size}`;
       taken.add(shown);
-      return [shown, scrubJson(child, scrub)];
+      return [shown, children[n] as Json];
     }),
   );
 }

@@ -2,6 +2,8 @@
 
 const GAP = /[\s\p{Z}\p{M}\p{C}\p{Pd}\p{Pi}\p{Pf}.,:;_/\\'"()+]/gu;
 const IS_ASCII_GAP = Array.from({ length: 128 }, (_, code) => !plainly(String.fromCharCode(code)));
+/** The same, and much quicker, where there is nothing else. */
+const ASCII_GAP = /[^!#-&*0-9<-[\]^`-~]/g;
 /** Signs, and the scripts that put no spaces between words. */
 const NO_WORD =
   /(?:[^\p{L}\p{N}]|[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}ー]){1,256}/gu;
@@ -127,9 +129,12 @@ export class Letters {
   }
 }
 
-/** The letters of a text that has only ASCII and no escape, without their places. Null for any other. */
+/** Whether it has only ASCII and no escape. */
+export const isPlain = (text: string): boolean => !/[\\%&\x80-\uffff]/.test(text);
+
+/** The letters of a plain text, without their places. Null for any other. */
 export const plainLetters = (text: string): string | null =>
-  /[\\%&\x80-\uffff]/.test(text) ? null : text.replace(GAP, "").toLowerCase();
+  isPlain(text) ? text.replace(ASCII_GAP, "").toLowerCase() : null;
 
 /** `C:\new` holds no escape, and `a\nb` does, so a text that may hold one is read both ways. */
 export const readingsOf = (text: string): Letters[] =>

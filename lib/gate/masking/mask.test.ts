@@ -16,7 +16,7 @@ import {
   target,
   WITHIN,
 } from "../simulation/story.fixture";
-import { admin, first } from "../simulation/world.fixture";
+import { admin, first, World } from "../simulation/world.fixture";
 import { maskedValuesOf } from "./differences";
 import { decisionsIn } from "./fields";
 import { masked, maskOf } from "./mask";
@@ -38,6 +38,21 @@ const amendAsShown = (change) =>
 const running = (more) => [propose(ARGS, more), approveAsShown(), claim()];
 
 describe("what people are shown", () => {
+  it("masks the same arguments anew when other paths, or another context, are sensitive", () => {
+    const action = new World().propose(ARGS);
+    const under = (sensitive, context?) => {
+      const [ruled, envelope] = [
+        { ...action.ruled, sensitive },
+        { ...action.envelope, context },
+      ];
+      return masked({ ...action, ruled, envelope }).envelope.args;
+    };
+    expect(under(["args.iban"])).toMatchObject({ iban: M, amount: REFUND.amount });
+    expect(under(["args.amount"])).toMatchObject({ iban: IBAN, amount: M });
+    expect(under(["context.to"], { to: "another" })).toMatchObject({ iban: IBAN });
+    expect(under(["context.to"], { to: IBAN })).toMatchObject({ iban: M });
+  });
+
   it("lacks the value, its echoes and what it could be guessed from", () =>
     given(TERMS)
       .when(propose(ARGS, { rationale: `They gave ${IBAN}`, onBehalfOf: IBAN }))

@@ -1,6 +1,6 @@
 // The one place that makes an action, and its events, fit for people to receive.
 import type { Envelope } from "../../contract/actions/action";
-import { digestOf } from "../../contract/actions/digest";
+import { digestOfParts } from "../../contract/actions/digest";
 import type { Json, JsonObject } from "../../contract/values/json";
 import { MASKED } from "../../contract/actions/masked";
 import { withoutKnownSecrets } from "../../policy/sensitive/known-secrets";
@@ -33,6 +33,17 @@ const contentOfText = (text: string): Json => parsed(text) ?? text;
 /** What a title, a resource, a scope or a budget can be worked out from. */
 const isKnownAtRuling = ({ root }: SensitivePath) => isOfTheCall(root) || root === "target";
 
+interface MaskedCall {
+  realArgs: JsonObject;
+  /** The sensitive paths and the context that it was made with. */
+  madeWith: string;
+  echoes: Echoes;
+  args?: Json;
+}
+
+/** One command masks the same arguments several times, and they can be a mebibyte. */
+let latestCall: MaskedCall | undefined;
+
 class Mask {
   /** The real values that it hides. */
   readonly values: Json[] = [];
@@ -42,12 +53,14 @@ class Mask {
   private readonly later;
   /** Whether its rulings were made in ignorance of a path that they could read. */
   private readonly wasRuledOpenly;
-  private echoes?: Record<"ofTheCall" | "all", Echoes>;
+  private readonly envelope;
+  private maskedCall?: MaskedCall;
+  private echoes?: Echoes;
 
   /** `records` are whatever else will be shown, such as the action's events. */
   constructor(action: Action, records: object[] = []) {
     const { values } = this;
-    const { args, context = {}, resource, scopes } = action.envelope;
+    const { args, context = {}, resource, scopes } = (this.envelope = action.envelope);
     this.later = action.maskedLater;
     this.wasRuledOpenly = pathsIn(this.later?.paths ?? []).some(isKnownAtRuling);
     const sensitive = (this.sensitive = [
@@ -71,18 +84,29 @@ class Mask {
   }
 
   /** Made when first needed, since a run asks only for the values. */
-  private get sought() {
-    if (this.echoes) return this.echoes;
-    const ofTheCall = new Echoes().add(this.ofTheCall);
-    return (this.echoes = { ofTheCall, all: new Echoes(MASKED, ofTheCall).add(this.values) });
+  private get call(): MaskedCall {
+    if (this.maskedCall) return this.maskedCall;
+    const { args: realArgs, context } = this.envelope;
+    const madeWith = JSON.stringify([this.sensitive, context]);
+    if (latestCall?.realArgs !== realArgs || latestCall.madeWith !== madeWith)
+      latestCall = { realArgs, madeWith, echoes: new Echoes().add(this.ofTheCall) };
+    return (this.maskedCall = latestCall);
   }
 
-  private readonly scrubCall: Scrub = (text) => this.sought.ofTheCall.scrub(text);
-  readonly scrub: Scrub = (text) => this.sought.all.scrub(text);
+  private readonly scrubCall: Scrub = (text) => this.call.echoes.scrub(text);
+  readonly scrub: Scrub = (text) =>
+    (this.echoes ??= new Echoes(MASKED, this.call.echoes).add(this.others)).scrub(text);
+
+  /** The values that `ofTheCall` lacks. */
+  private get others(): Json[] {
+    const known = new Set(this.ofTheCall);
+    return this.values.filter((value) => !known.has(value));
+  }
 
   json(value: Json, root: string): Json {
     const scrub = isOfTheCall(root) ? this.scrubCall : this.scrub;
-    return scrubJson(hide(value, root, this.paths), scrub);
+    const shown = () => scrubJson(hide(value, root, this.paths), scrub);
+    return root === "args" && value === this.envelope.args ? (this.call.args ??= shown()) : shown();
   }
 
   /** An action, an event or a part of one. Where it has an envelope, its digest is that of the masked one. */
@@ -90,7 +114,15 @@ class Mask {
     const shown = rewritten(record, this.rewrite);
     if (!("envelope" in shown && "title" in shown)) return shown;
     const revision = this.withKnownWords(shown as Pick<Action, "envelope" | "title">);
-    return { ...shown, ...revision, digest: digestOf(revision.envelope) };
+    let digest: string | undefined;
+    return {
+      ...shown,
+      ...revision,
+      // It costs more than all the rest, and a title or a search needs none.
+      get digest() {
+        return (digest ??= digestOfParts(revision.envelope));
+      },
+    };
   }
 
   private withKnownWords({ envelope, title }: { envelope: Envelope; title: string }) {
@@ -164,7 +196,8 @@ export function masked(action: Action): Action {
     return title === action.title ? action : { ...action, title };
   }
   const { maskedLater, ...stored } = action;
-  const shown = shownActions.get(action) ?? { ...new Mask(action).apply(stored), maskedLater };
+  const shown =
+    shownActions.get(action) ?? Object.assign(new Mask(action).apply(stored), { maskedLater });
   shownActions.set(action, shown);
   return shown;
 }

@@ -2,7 +2,7 @@ import type { ToolDocument } from "../file/schema";
 import { hasBudget } from "../tools/budgets";
 import { withAdditions, type Addition } from "./with-additions";
 
-interface AllowRule {
+export interface AllowRule {
   tool: string;
   case: string | null;
   when: string;

@@ -5,6 +5,7 @@ import { isRefusal, refuse, type Refusal } from "../../contract/http/problem";
 import type { Caller } from "../../contract/people/roles";
 import { liveAttempt } from "../../gate/action";
 import { readBeforeOf } from "../../gate/views/read-to-make";
+import { giveWay } from "../runtime/turns";
 import type { ActionServices } from "./action-services";
 import type { Result } from "./engine/gate";
 import { gatewayOf } from "./late-work";
@@ -29,6 +30,7 @@ export async function answerOf(
   claim?: { caller?: Caller; claimId?: string | null; signed?: boolean; canReadBefore?: boolean },
 ): Promise<ActionAnswer | Refusal> {
   if (isRefusal(result)) return result;
+  if (!claim?.caller) await giveWay();
   const action = services.actions.viewFor(claim?.caller, result);
   if (claim?.canReadBefore && action.state === "ready" && action.reason === null) {
     const { inForceCache, store, clock } = services;

@@ -79,6 +79,9 @@ function alteredColumns(row: Record<string, unknown>, action: Action, events: Ev
     envelope: String(row.envelope),
     data: completedFromEvents(String(row.data), action),
   });
-  const plain = (whole: Action): unknown => JSON.parse(JSON.stringify(whole));
+  const plain = ({ envelope: { args, ...envelope }, ...rest }: Action): unknown => [
+    args,
+    JSON.parse(JSON.stringify([envelope, rest])),
+  ];
   return isDeepStrictEqual(plain(read), plain(action)) ? altered : [...altered, "data"];
 }

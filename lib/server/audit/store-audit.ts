@@ -4,6 +4,7 @@ import { catchUp } from "../actions/projections/catch-up.store";
 import { facetsOf } from "../actions/projections/facets.store";
 import { wordsOf, wordsOfQuery } from "../actions/projections/words.store";
 import { listVersions } from "../policy/versions.store";
+import { giveWay } from "../runtime/turns";
 import { openAllowanceCheck } from "./allowance-check";
 import { auditChanges } from "./change-check";
 import { CLOCK_SLACK_MS } from "./checkpoint";
@@ -35,9 +36,11 @@ export async function* auditStore(
   for await (const page of readEntries(store)) {
     const searchable = [];
     for (const entry of page) {
+      await giveWay();
       report.count(entry);
       if (isHistory(entry)) {
         const checked = checkHistory(entry);
+        await giveWay();
         const { id, events } = entry;
         if ("fault" in checked) report.fault(id, checked.fault);
         else {

@@ -8,15 +8,14 @@ import type { Sides } from "../../gate/replay/sides";
 import type { Policy } from "../../policy/policy";
 import { listPeople } from "../access/people.store";
 import type { ActionServices } from "../actions/action-services";
-import { fromRow, type ActionRow } from "../actions/records/action-row";
+import type { StoredAction } from "../actions/records/action-row";
 import type { Sight } from "../db/sight";
 import { readActiveVersions } from "../policy/active-versions.store";
 import { compileOrRefuse, readPolicyState } from "../policy/versions";
 import { takingTurns } from "../runtime/turns";
 import { pastRuns, type RecordsOf } from "./runs-on-record";
-import { extentOfActions, readActionRows } from "./use.store";
+import { extentOfActions, readActionsAfter } from "./use.store";
 
-export const PAGE = 100;
 /** How long a replay may keep the gate's requests waiting. */
 const SLICE_MS = 4;
 const PROGRESS_EVERY_MS = 100;
@@ -95,7 +94,7 @@ async function* run(
   const replay = new Replay(sides, clock.now(), counted);
   const recordsOf = pastRuns(services, sight, sides);
   const { count: total, lastSeq } = await extentOfActions(db, sight);
-  const pageAfter = (after: number) => readActionRows(db, sight, { after, lastSeq, limit: PAGE });
+  const pageAfter = (after: number) => readActionsAfter(db, sight, after, lastSeq);
   let [done, reportedAt] = [0, -Infinity];
   for (let rows = await pageAfter(0); rows.length > 0;) {
     if (stopping.signal.aborted) return;
@@ -115,16 +114,12 @@ async function* run(
 
 export async function play(
   replay: Pick<Replay, "play">,
-  rows: ActionRow[],
+  rows: StoredAction[],
   recordsOf: RecordsOf,
 ): Promise<void> {
   await setImmediate();
   const turn = takingTurns(SLICE_MS);
-  const actions: Action[] = [];
-  for (const row of rows) {
-    actions.push(fromRow(row).action);
-    await turn();
-  }
+  const actions = rows.map(({ action }) => action);
   const records = await recordsOf(actions);
   for (const action of actions) {
     replay.play(action, records.get(action.id));

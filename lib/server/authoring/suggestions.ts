@@ -16,6 +16,7 @@ import type { ActionServices } from "../actions/action-services";
 import { listActions } from "../actions/queries/actions.store";
 import { DAY_MS, readTallies } from "../actions/projections/tallies.store";
 import type { Sight } from "../db/sight";
+import { onSource } from "../policy/sources";
 import { compileOrRefuse, readPolicyState } from "../policy/versions";
 import { BROKEN_DRAFT } from "./advice";
 import { firstArguments } from "./use.store";
@@ -77,12 +78,19 @@ export async function draftSuggestion(
 async function suggestFor(services: ActionServices, sight: Sight, draft: Draft, pair: Pair) {
   const decisions = await readDecisions(services, sight, draft, pair);
   const callsADay = HEADROOM * (await busiestDay(services, sight, pair.tool));
-  const found = [];
+  const all = [];
   for (const [name, own] of groupBy(decisions, (decision) => decision.case)) {
     await yieldToOthers();
-    found.push(suggest(draft, { ...pair, case: name }, own, callsADay));
+    const found = await suggest(draft, { ...pair, case: name }, own, {
+      callsADay,
+      async redraft(entry, rule) {
+        const source = await onSource("withAllowRule", draft.source, entry, rule);
+        return source === null ? null : draftOf(source);
+      },
+    });
+    if (found) all.push(found);
   }
-  return found.filter((one) => one !== null);
+  return all;
 }
 
 /** Oldest first. */

@@ -1,11 +1,13 @@
 // What the record says about a policy: the actions to replay, and the spending against its budgets.
 import type { JsonObject } from "../../contract/values/json";
 import { masked } from "../../gate/masking/mask";
-import { ACTION_ROW, fromRow, type ActionRow } from "../actions/records/action-row";
+import { NEWEST_FIRST, selectPage } from "../actions/queries/page.store";
+import type { StoredAction } from "../actions/records/action-row";
 import { eventOf } from "../actions/records/event-chain";
 import type { Sight } from "../db/sight";
-import { join } from "../db/sql";
+import { join, sql, type Sql } from "../db/sql";
 import type { Db } from "../db/store";
+import { mapInTurns } from "../runtime/turns";
 
 export async function extentOfActions(db: Db, sight: Sight) {
   const [row] = await db.$queryRaw<Record<"count" | "lastSeq", bigint | number | null>[]>`
@@ -13,15 +15,20 @@ export async function extentOfActions(db: Db, sight: Sight) {
   return { count: Number(row?.count), lastSeq: Number(row?.lastSeq) };
 }
 
-/** In the order of their proposal, and not yet parsed. */
-export const readActionRows = (
-  db: Db,
-  sight: Sight,
-  { after, lastSeq, limit }: { after: number; lastSeq: number; limit: number },
-): Promise<ActionRow[]> => db.$queryRaw`
-  SELECT ${ACTION_ROW} FROM ${sight.actions()}
-  WHERE "seq" > CAST(${after} AS INTEGER) AND "seq" <= CAST(${lastSeq} AS INTEGER)
-  ORDER BY "seq" LIMIT ${limit}`;
+export const PAGE = 100;
+
+async function readOldest(db: Db, sight: Sight, where: Sql): Promise<StoredAction[]> {
+  const from = sql`${sight.actions()} WHERE ${where}`;
+  return (await selectPage({ db }, sight, { from, order: sql`"seq"`, limit: PAGE })).items;
+}
+
+/** One page, in the order of their proposal. */
+export const readActionsAfter = (db: Db, sight: Sight, after: number, lastSeq: number) =>
+  readOldest(
+    db,
+    sight,
+    sql`"seq" > CAST(${after} AS INTEGER) AND "seq" <= CAST(${lastSeq} AS INTEGER)`,
+  );
 
 /** The `seq` of each waiting action, in order. Only those have an epoch. */
 export async function listWaiting(db: Db, sight: Sight): Promise<number[]> {
@@ -30,10 +37,9 @@ export async function listWaiting(db: Db, sight: Sight): Promise<number[]> {
   return rows.map(({ seq }) => Number(seq)).sort((a, b) => a - b);
 }
 
-export const readWaitingRows = (db: Db, sight: Sight, seqs: number[]): Promise<ActionRow[]> =>
-  db.$queryRaw`
-    SELECT ${ACTION_ROW} FROM ${sight.actions()}
-    WHERE "seq" IN (${join(seqs)}) AND "epoch" IS NOT NULL ORDER BY "seq"`;
+/** The first page of those that still wait. */
+export const readWaiting = (db: Db, sight: Sight, seqs: number[]) =>
+  readOldest(db, sight, sql`"seq" IN (${join(seqs)}) AND "epoch" IS NOT NULL`);
 
 export async function recentArguments(
   db: Db,
@@ -41,9 +47,9 @@ export async function recentArguments(
   tool: string,
   limit: number,
 ): Promise<JsonObject[]> {
-  const rows = await db.$queryRaw<ActionRow[]>`
-    SELECT ${ACTION_ROW} FROM ${sight.actions()} WHERE "tool" = ${tool} ORDER BY "seq" DESC LIMIT ${limit}`;
-  return rows.map((row) => masked(fromRow(row).action).envelope.args);
+  const from = sql`${sight.actions()} WHERE "tool" = ${tool}`;
+  const { items } = await selectPage({ db }, sight, { from, order: NEWEST_FIRST, limit });
+  return mapInTurns(items, ({ action }) => masked(action).envelope.args);
 }
 
 /** What the agent sent, before anyone amended it. The action must be one that the reader has been given. */

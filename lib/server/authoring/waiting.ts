@@ -7,9 +7,9 @@ import type { ActionServices } from "../actions/action-services";
 import type { Sight } from "../db/sight";
 import type { Db } from "../db/store";
 import type { Guard } from "../policy/versions";
-import { PAGE, play, sidesOfDraft } from "./replay";
+import { play, sidesOfDraft } from "./replay";
 import { presentRuns } from "./runs-on-record";
-import { listWaiting, readWaitingRows } from "./use.store";
+import { listWaiting, PAGE, readWaiting } from "./use.store";
 
 type Proposed = Pick<Publication, "source" | "agents">;
 
@@ -22,12 +22,13 @@ async function counterFor(services: ActionServices, sight: Sight, proposed: Prop
   return async (db: Db): Promise<WaitingReport> => {
     const fresh = (await listWaiting(db, sight)).filter((seq) => !counted.has(seq));
     for (const seq of fresh) counted.add(seq);
-    for (let start = 0; start < fresh.length; start += PAGE)
-      await play(
-        check,
-        await readWaitingRows(db, sight, fresh.slice(start, start + PAGE)),
-        presentRuns(services, sight, sides, db),
-      );
+    for (let rest = fresh; rest.length > 0;) {
+      const asked = rest.slice(0, PAGE);
+      const page = await readWaiting(db, sight, asked);
+      await play(check, page, presentRuns(services, sight, sides, db));
+      const last = page.at(-1)?.seq;
+      rest = rest.slice(last === undefined ? PAGE : asked.indexOf(last) + 1);
+    }
     return check.report;
   };
 }

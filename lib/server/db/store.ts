@@ -37,6 +37,8 @@ export interface StoreOptions {
   silenceMs?: number;
   /** SQLite does not wait for the disk. Only for a store that goes when its process does. */
   throwaway?: boolean;
+  /** Awaited before each query of `db`. */
+  beforeQuery?: () => Promise<void>;
 }
 
 export async function openStore(url: string, options: StoreOptions = {}): Promise<Store> {
@@ -74,7 +76,7 @@ async function connect(
 async function assemble(
   location: Location,
   client: PrismaClient,
-  { silenceMs, throwaway }: StoreOptions,
+  { silenceMs, throwaway, beforeQuery }: StoreOptions,
 ): Promise<Store> {
   const { dialect } = location;
   // SQLite's adapter has one connection: a query that did not wait its turn would run inside
@@ -115,7 +117,10 @@ async function assemble(
   return {
     dialect,
     location,
-    db: through(client, inTurn),
+    db: through(client, async (job) => {
+      await beforeQuery?.();
+      return inTurn(job);
+    }),
     transaction: (work) => inPlace(() => transact(work)),
     prepared,
     async close() {

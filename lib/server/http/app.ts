@@ -141,7 +141,9 @@ export function createApp(services: Services, access: Access) {
       const now = await admit(route, request);
       return isRefusal(now) ? null : now.sight;
     }
-    return route.handle({ services, caller, sight, request, waitEnds, sightNow, ...input });
+    const run = () =>
+      route.handle({ services, caller, sight, request, waitEnds, sightNow, ...input });
+    return !caller && route.body ? load.carryUnknown(run) : run();
   }
 
   /** Counts and logs an answer under its route's pattern: a path or a query can hold a secret. */

@@ -42,6 +42,7 @@ const idOf = (caller: Caller) => (caller.kind === "person" ? caller.person.id : 
 
 export class Load {
   private readonly uses = new Map<string, ReturnType<typeof newUse>>();
+  private readonly unknown = atMost(2);
 
   /** Counts a request against its caller while `work` runs, which is told if it had to wait for its turn. */
   async carry<T>(
@@ -88,6 +89,11 @@ export class Load {
       use.count -= 1;
       use.bytes -= held;
     }
+  }
+
+  /** Whoever has no key is one caller. The body has been read, so a slow one holds back no other. */
+  carryUnknown<T>(work: () => T | Promise<T>): Promise<T> {
+    return paced(this.unknown, async () => work());
   }
 
   private enter(kind: Kind, caller: Caller) {

@@ -4,6 +4,7 @@ import { parentPort, Worker, workerData } from "node:worker_threads";
 import { warningsOf, type GroupSizes } from "../../policy/advice/warnings";
 import { assembling, compilePolicy, loadParsersFor, readAccepted } from "../../policy/compile";
 import { enforced } from "../../policy/drafts/enforced";
+import { withAllowRule } from "../../policy/drafts/with-allow-rule";
 import { withEntry } from "../../policy/drafts/with-entry";
 import { withExpected } from "../../policy/drafts/with-expected";
 import { withTools } from "../../policy/drafts/with-tool";
@@ -27,7 +28,16 @@ function check(source: string, groups?: GroupSizes) {
   };
 }
 
-const JOBS = { check, enforced, readAccepted, withEntry, withExpected, withStarter, withTools };
+const JOBS = {
+  check,
+  enforced,
+  readAccepted,
+  withAllowRule,
+  withEntry,
+  withExpected,
+  withStarter,
+  withTools,
+};
 type Jobs = typeof JOBS;
 type Job = [name: keyof Jobs, ...args: unknown[]];
 

@@ -11,7 +11,7 @@ import { findMaskingOfRun } from "../actions/queries/actions.store";
 import { readRequests, type StoredRequest } from "../actions/records/run-requests.store";
 import type { Sight } from "../db/sight";
 import { listPublished } from "../policy/later-masks.store";
-import { mapInTurns } from "../runtime/turns";
+import { inTurns, mapInTurns } from "../runtime/turns";
 import { readResults, type ResultsWanted } from "./kept.store";
 import { pathsToCome } from "./masked-spans";
 import type { RunContext } from "./reader";
@@ -48,7 +48,7 @@ async function maskOfRun(
   ]);
 
   const echoes = new Echoes();
-  await mapInTurns([...sensitive.values()], (it) => echoes.add(maskOf(it)?.values ?? []));
+  for (const it of sensitive.values()) await inTurns(echoes.adding(maskOf(it)?.values ?? []));
   // A read's result is stored nowhere else.
   const withResults = [...sensitive.keys()].filter((id) => masksResult(own(id)));
   for (let from = 0; from < withResults.length; from += RESULTS_A_READ) {

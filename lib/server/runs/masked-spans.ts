@@ -12,7 +12,7 @@ import type { StoredAction } from "../actions/records/action-row";
 import type { InForceCache } from "../policy/in-force";
 import { listPublished } from "../policy/later-masks.store";
 import type { Context } from "../runtime/context";
-import { mapInTurns } from "../runtime/turns";
+import { inTurns, mapInTurns } from "../runtime/turns";
 
 /** The texts of a span or a heading that its sender may have made from a call's values. */
 const LABELS = ["name", "errorType", "taskId", "promptVersion"] as const;
@@ -46,7 +46,7 @@ async function scrubOf({ actions, seenAt }: MaskedRun): Promise<Scrub | null> {
   const sensitive = actions.filter(({ action }) => maskedPaths(action));
   if (seenAt === null || sensitive.length === 0) return null;
   const echoes = new Echoes();
-  await mapInTurns(sensitive, ({ action }) => echoes.add(maskOf(action)?.values ?? []));
+  for (const { action } of sensitive) await inTurns(echoes.adding(maskOf(action)?.values ?? []));
   return echoes.scrub;
 }
 

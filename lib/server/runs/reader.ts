@@ -66,8 +66,8 @@ export async function readRuns(
     const run = { ...record, actions: stored, spans: () => record.spans };
     const shown = await maskedSpans(context, run, record);
     for (const action of stored) {
-      record.actions.push(actions.view(action));
       await turn();
+      record.actions.push(actions.view(action));
     }
     const session = await sessionOf(store, record);
     records.push({ ...record, ...shown, resumptions, session, stored });

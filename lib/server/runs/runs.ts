@@ -9,6 +9,7 @@ import { spanView } from "../../traces/span";
 import { unpackInOrder, unpackSpan, type StoredSpan } from "../../traces/stored-span";
 import { timelineOf } from "../../traces/timeline";
 import type { Sight } from "../db/sight";
+import { giveWay, mapInTurns } from "../runtime/turns";
 import { createIngest } from "./ingest";
 import { listRuns } from "./list";
 import { maskedSpans } from "./masked-spans";
@@ -37,6 +38,7 @@ export function createRuns(context: RunContext) {
       record,
       writePolicyOf(await inForceCache.activePolicy(store.db), context.clock.now()),
     );
+    await giveWay();
     const { actions, stored } = record;
     return { ...analysis, run: asOf(context.clock.now(), analysis.run), actions, stored };
   }
@@ -54,7 +56,8 @@ export function createRuns(context: RunContext) {
       const opened = await open(sight, traceId, true);
       if (isRefusal(opened)) return opened;
       const { run, tree, actions, findings } = opened;
-      return { run, spans: tree.nodes.map(({ span }) => spanView(span)), actions, findings };
+      const spans = await mapInTurns(tree.nodes, ({ span }) => spanView(span));
+      return { run, spans, actions, findings };
     },
 
     async page(

@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import { openStore, type Db, type Store, type StoreOptions } from "../db/store";
 import { beginChain } from "./change-log.store";
 import { gateName } from "../../contract/http/gate-name";
+import { giveWay } from "./turns";
 import { openChanges, type Changes } from "./changes";
 import { systemClock, type Clock } from "./clock";
 import { LineageWatch } from "./lineage-watch";
@@ -44,7 +45,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
   const log = options.log ?? createLog();
   const name = gateName(process.env);
   await followProxySettings();
-  const store = await openStore(options.databaseUrl, options);
+  const store = await openStore(options.databaseUrl, { ...options, beforeQuery: giveWay });
   const clock = options.clock ?? systemClock;
   await beginChain(store, clock.now());
   const changes = await openChanges(store.location, log);

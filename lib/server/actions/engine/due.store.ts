@@ -4,18 +4,19 @@ import { among, empty, skipLocked, sql } from "../../db/sql";
 import type { Store } from "../../db/store";
 import { readActiveVersions } from "../../policy/active-versions.store";
 import type { Affected } from "../../runtime/readmit";
-import {
-  ACTION_BYTES,
-  ACTION_ROW,
-  fromRow,
-  type ActionRow,
-  type StoredAction,
-} from "../records/action-row";
+import { ACTION_BYTES } from "../records/action-row";
 
-const ACTIONS = { table: "Action", key: sql`"seq"`, returning: ACTION_ROW };
+/** An action that is yet to be read, and what reading it costs. */
+export interface Unread {
+  id: string;
+  tool: string;
+  bytes: number;
+}
 
-export const leaseActions = async (store: Store, lease: Lease): Promise<StoredAction[]> =>
-  (await leaseDue<ActionRow>(store, ACTIONS, lease)).map(fromRow);
+const UNREAD = sql`"id", "tool", ${ACTION_BYTES} AS "bytes"`;
+
+export const leaseActions = (store: Store, lease: Lease): Promise<Unread[]> =>
+  leaseDue(store, { table: "Action", key: sql`"seq"`, returning: UNREAD }, lease);
 
 /** Makes due now whatever was due later, among the actions that entered their state after a time. */
 export async function bringForward(store: Store, now: number, after: number): Promise<void> {
@@ -29,12 +30,12 @@ export async function bringForward(store: Store, now: number, after: number): Pr
 export async function listStale(
   store: Store,
   { agent, tool, run }: Affected = { agent: null, tool: null },
-): Promise<{ id: string; tool: string; bytes: number }[]> {
+): Promise<Unread[]> {
   // Given a subquery in place of the value, PostgreSQL plans for a third of all actions.
   const { epoch } = await readActiveVersions(store.db);
   // `|| ''` keeps both stores off the indexes on agent and tool, which hold the ended actions too.
   return store.db.$queryRaw`
-    SELECT "id", "tool", ${ACTION_BYTES} AS "bytes" FROM "Action" WHERE "epoch" < ${epoch}
+    SELECT ${UNREAD} FROM "Action" WHERE "epoch" < ${epoch}
       ${agent === null ? empty : sql`AND "agent" || '' = ${agent}`}
       ${tool === null ? empty : sql`AND "tool" || '' = ${tool}`}
       ${run === undefined ? empty : sql`AND "traceId" || '' = ${run}`}

@@ -6,14 +6,30 @@ import { Sight } from "../../db/sight";
 import type { Context } from "../../runtime/context";
 import { onceASecond } from "../../runtime/log";
 import type { Affected } from "../../runtime/readmit";
+import { giveWay } from "../../runtime/turns";
 import { fitting } from "../projections/catch-up.store";
+import { findAction } from "../queries/actions.store";
 import { isCheckDue, type Checks } from "./checks";
-import { bringForward, leaseActions, listStale } from "./due.store";
+import { bringForward, leaseActions, listStale, type Unread } from "./due.store";
 import { isQuestion, type Gate } from "./gate";
 
 const LEASE_MS = 10_000;
 const ROUND = 100;
 const READMIT_PATIENCE_MS = 2000;
+
+/** Each slice is one commit, which others wait for. */
+async function inSlices(
+  all: Unread[],
+  move: (one: Unread) => Promise<void>,
+  enough?: () => boolean,
+) {
+  for (let start = 0; start < all.length && !enough?.();) {
+    await giveWay();
+    const slice = fitting(all.slice(start, start + ROUND));
+    await Promise.all(slice.map(move));
+    start += slice.length;
+  }
+}
 
 export class Sweeper {
   /** How far the time of day has been ahead of a clock that cannot step. */
@@ -45,17 +61,12 @@ export class Sweeper {
     const now = this.context.clock.now();
     await this.followClock(now);
     const due = await leaseActions(this.context.store, { now, forMs: LEASE_MS, limit: ROUND });
-    await Promise.all(
-      due.map(async ({ action }) => {
-        if (isCheckDue(action, now)) await this.scheduleCheck(action);
-        else
-          await this.tick(
-            action.id,
-            action.envelope.tool,
-            now >= (targetRereadAt(action) ?? Infinity),
-          );
-      }),
-    );
+    await inSlices(due, async ({ id, tool }) => {
+      const { action } = (await findAction(this.context.store, Sight.whole, id)) ?? {};
+      if (!action) return;
+      if (isCheckDue(action, now)) await this.scheduleCheck(action);
+      else await this.tick(id, tool, now >= (targetRereadAt(action) ?? Infinity));
+    });
     return due.length === ROUND;
   }
 
@@ -64,11 +75,7 @@ export class Sweeper {
     enough = () => this.context.stopping.signal.aborted,
   ): Promise<void> {
     const stale = await listStale(this.context.store, affected);
-    for (let start = 0; start < stale.length && !enough();) {
-      const round = fitting(stale.slice(start, start + ROUND));
-      await Promise.all(round.map(({ id, tool }) => this.tick(id, tool, false)));
-      start += round.length;
-    }
+    await inSlices(stale, ({ id, tool }) => this.tick(id, tool, false), enough);
   }
 
   /** A fault stops no other action, nor the change that asked for this. The action is tried again later. */

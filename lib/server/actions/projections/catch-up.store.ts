@@ -1,6 +1,6 @@
 // Keeps the projections that follow commits in step. Each commit lists its actions in Unprojected, and
 // Projected holds the marks that each action last had, so visiting an action twice changes nothing.
-import { setImmediate as yieldToOthers, setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Json } from "../../../contract/values/json";
 import type { Action } from "../../../gate/action";
 import type { Dialect } from "../../db/location";
@@ -9,6 +9,7 @@ import { among, empty, rowsTable, sql, type Sql } from "../../db/sql";
 import type { Store } from "../../db/store";
 import { StoreError } from "../../db/store-error";
 import type { Context } from "../../runtime/context";
+import { giveWay } from "../../runtime/turns";
 import {
   ACTION_BYTES,
   ACTION_ROW,
@@ -66,7 +67,7 @@ export function catchUp(work: Work): Promise<void> {
   rounds.set(work.store, state);
   state.next ??= state.last.then(async () => {
     state.next = undefined;
-    while (await followCommits(work)) await yieldToOthers();
+    while (await followCommits(work)) await giveWay();
   });
   state.last = Promise.allSettled([state.next]);
   return state.next;

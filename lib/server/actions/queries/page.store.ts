@@ -22,7 +22,7 @@ type Row = ActionRow & Record<"upTo" | "found", number | bigint | string>;
 
 /** `from` is the actions as a sight gives them, and the conditions, and `order` may name `seq` and `deadline`. */
 export async function selectPage(
-  { db }: Store,
+  { db }: Pick<Store, "db">,
   sight: Sight,
   { from, order, limit }: { from: Sql; order: Sql; limit: number },
 ): Promise<ActionPage> {

@@ -11,7 +11,7 @@ import { eventOf, type EventRow } from "../../actions/records/event-chain";
 import { shownRows } from "../../actions/records/shown-events";
 import type { Db } from "../../db/store";
 import { noticeSummary, retitled } from "../../notices/senders/message";
-import { mapInTurns } from "../../runtime/turns";
+import { inTurns } from "../../runtime/turns";
 
 /** `action` and `events` are as they were before the erasure. */
 export async function eraseCopies(tx: Db, action: Action, events: EventRow[]) {
@@ -66,6 +66,6 @@ export async function scrubOf(events: EventRow[]): Promise<Scrub> {
     },
   });
   const echoes = new Echoes(ERASED);
-  await mapInTurns(values, (value) => echoes.add(value));
+  await inTurns(echoes.adding(values));
   return echoes.scrub;
 }

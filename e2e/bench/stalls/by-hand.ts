@@ -31,29 +31,29 @@ export function widened(policy) {
 }
 
 /** Has the watch's list hold records that nothing explains. At the limit they fill a page. */
-export function listRecords({ shop }, isLimit: boolean): number {
+function listRecords({ shop }, path: string, isLimit: boolean): number {
   const [at, own] = [Math.ceil(Date.now() / 1000), newTraceId().slice(0, 8)];
   const record = (n: number) => ({ id: `${own}${1e6 + n}`, at, card: `card ${1e6 + n}`, n: 1 });
   const count = isLimit ? LIMITS.evidenceBytes / (JSON.stringify(record(0)).length + 2) : 120;
-  shop.documents.set("/entries", times(count, record));
+  shop.documents.set(path, times(count, record));
   return Math.floor(count);
 }
 
 export async function haveWatched(scene, isLimit: boolean) {
   const found = async () =>
     (await scene.people.admin.get("watches")).body.items[0].counts.unexplained;
-  const wanted = (await found()) + listRecords(scene, isLimit);
+  const wanted = (await found()) + listRecords(scene, "/entries", isLimit);
   for (const giveUpAt = Date.now() + 120_000; (await found()) < wanted; await sleep(250))
     assert(Date.now() < giveUpAt, "The watch has not reported its records.");
   scene.shop.documents.set("/entries", []);
-  return 200;
 }
 
 /** The item that the records past the first hundred are counted on. */
-async function watchedItem(scene): Promise<string> {
+export async function watchedItem(scene): Promise<string> {
   const { items } = (await scene.people.admin.get("actions?tool=entries&limit=200")).body;
   const item = items.find(({ unexplained }) => unexplained.records);
-  return item?.id ?? (await haveWatched(scene, false).then(() => watchedItem(scene)));
+  if (!item) await haveWatched(scene, false);
+  return item?.id ?? watchedItem(scene);
 }
 
 async function connecting({ gate, programs, people }) {
@@ -120,10 +120,7 @@ export const BY_HAND = {
     body: { source: scene.source, actionId: await watchedItem(scene), line: "record.n == 1" },
   }),
   "POST /api/console/policy/watch-trials"(scene, isLimit) {
-    listRecords(scene, isLimit);
-    // The published watch would find them too.
-    scene.shop.documents.set("/drafted", scene.shop.documents.get("/entries"));
-    scene.shop.documents.set("/entries", []);
+    listRecords(scene, "/drafted", isLimit);
     return { body: { source: scene.source.replace("/entries", "/drafted"), watch: "entries" } };
   },
   async "POST /api/console/policy/draft-suggestion"({ source, programs, people }, isLimit) {

@@ -6,7 +6,7 @@ import { LIMITS } from "../../../lib/contract/http/limits";
 import { otlpRequest, otlpSpan } from "../../../lib/traces/spans.fixture";
 import { newTraceId } from "../../runs/harness";
 import { exporterTo, newRun, requestsOf } from "../support/span-load";
-import { haveWatched } from "./by-hand";
+import { haveWatched, watchedItem } from "./by-hand";
 import { LARGEST_ARGS, records, times } from "./largest";
 import { send } from "./routes";
 
@@ -99,8 +99,12 @@ const FLOODS = {
       return post(scene, `/api/v1/runs/${run.traceId}/undo`, { comment: "misled" }, admin);
     };
   },
-  "A watch's page of 1 MiB, of records that nothing explains": (scene) => () =>
-    haveWatched(scene, true),
+  "A watch's page of 1 MiB, of records that nothing explains, and their export":
+    (scene) => async () => {
+      await haveWatched(scene, true);
+      const url = `/api/v1/actions/${await watchedItem(scene)}/records?format=csv`;
+      return send(scene, scene.people.admin, { url }, 2000);
+    },
   "300 clients register at once, with no key": (scene) => async () => {
     const body = { redirect_uris: ["https://app.example/back"] };
     const register = () => post(scene, "/api/oauth/clients", body, {});

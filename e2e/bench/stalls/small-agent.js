@@ -19,8 +19,8 @@ async function post(path, body) {
       .end(JSON.stringify(body)),
   );
   const answer = await json(response);
-  if (response.statusCode !== 200) throw new Error(`The small agent was refused: ${answer.detail}`);
-  waits.push(performance.now() - start);
+  // A refusal is a wait that never ended.
+  waits.push(response.statusCode === 200 ? performance.now() - start : Infinity);
   await sleep(isAsked ? 0 : pauseMs);
   if (isAsked) parentPort.postMessage(waits.splice(0));
   isAsked = false;

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { canonical, digestOf, digestOfParts } from "./digest";
 import { readJson } from "../values/json";
 
@@ -11,6 +11,13 @@ const sha256 = (bytes) => `sha256:${createHash("sha256").update(bytes).digest("h
 it("covers a `__proto__` key, and not the order of keys", () => {
   const value = JSON.parse('{"b":1.0,"__proto__":{"toJSON":2}}');
   expect(digestOf(value)).toBe(sha256('{"__proto__":{"toJSON":2},"b":1}'));
+});
+
+it("gives a long value the same digest where Node's own is not to be had", () => {
+  const value = "é😀".repeat(5000);
+  expect(digestOf(value)).toBe(sha256(`"${value}"`));
+  vi.spyOn(process, "getBuiltinModule").mockReturnValueOnce(undefined);
+  expect(digestOf(value)).toBe(sha256(`"${value}"`));
 });
 
 it("gives the same digest by parts, the second time too", () => {

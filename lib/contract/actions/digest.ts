@@ -5,12 +5,16 @@ import canonicalize from "canonicalize";
 /** The RFC 8785 form of a JSON value. */
 export const canonical = (value: unknown): string => canonicalize(value) ?? "null";
 
-/** Plain JavaScript, because a browser has no `crypto.subtle` on a page served over HTTP. */
-const digestOfText = (text: string) => `sha256:${bytesToHex(sha256(utf8ToBytes(text)))}`;
+const LONG = 8192;
+
+/** A browser has no `crypto.subtle` on a page served over HTTP. Node's own is ten times as fast, but takes time to load. */
+function digestOfText(text: string): string {
+  const native = text.length > LONG ? globalThis.process?.getBuiltinModule?.("node:crypto") : null;
+  return `sha256:${native?.hash("sha256", text) ?? bytesToHex(sha256(utf8ToBytes(text)))}`;
+}
 
 export const digestOf = (value: unknown): string => digestOfText(canonical(value));
 
-const LONG_PART = 8192;
 const longParts = new WeakMap<object, string>();
 /** An object keeps no order for the first kind of key, and cannot be given the second. */
 const ODD_KEY = /^(?:\d|__proto__$)/;
@@ -37,7 +41,7 @@ function quickCanonical(json: unknown): string {
 function canonicalPart(part: unknown): string {
   if (typeof part !== "object" || part === null) return canonical(part);
   const text = longParts.get(part) ?? quickCanonical(part);
-  if (text.length > LONG_PART) longParts.set(part, text);
+  if (text.length > LONG) longParts.set(part, text);
   return text;
 }
 

@@ -26,12 +26,17 @@ export const isFieldName = (key: string): boolean =>
   /^[a-z_$][a-z_$-]*\d{0,2}$/i.test(key) && !/[a-z]{17}/.test(key);
 
 /** What is left of the paths one level down. A path that leaves out a list's index means each item. */
-const below = (paths: ArgPath[], key: string | number): ArgPath[] =>
-  paths.flatMap((path) => {
-    const [step, ...rest] = path;
-    if (step === EACH || String(step) === String(key)) return [rest];
-    return typeof key === "number" && typeof step === "string" ? [path] : [];
-  });
+function below(paths: ArgPath[], key: string | number): ArgPath[] {
+  const left: ArgPath[] = [];
+  for (const path of paths) {
+    const [step] = path;
+    if (step === EACH || String(step) === String(key)) left.push(path.slice(1));
+    else if (typeof key === "number" && typeof step === "string") left.push(path);
+  }
+  return left;
+}
+
+const isEnded = (path: ArgPath) => path.length === 0;
 
 /** Finds the last key of a path where it is given a value, as in `ssn: 1`, `ssn=1` or `<ssn>1`. */
 function namingOf(paths: ArgPath[]): RegExp | null {
@@ -73,7 +78,7 @@ export function hide(value: Json, root: string, paths: SensitivePath[], found: J
 
   function walk(part: Json, own: ArgPath[], alike: ArgPath[]): Json {
     if (part === null) return part;
-    const ends = [...own, ...alike].some(({ length }) => length === 0);
+    const ends = own.some(isEnded) || alike.some(isEnded);
     if (ends || (typeof part === "string" && own.length > 0)) return taken(part);
     if (own.length + anywhere.length === 0) return part;
     if (typeof part === "string") return inText(part, own, alike);
@@ -98,7 +103,7 @@ export function hide(value: Json, root: string, paths: SensitivePath[], found: J
 
   const own = paths.filter((path) => path.root === root).map(({ steps }) => steps);
   if (isOfTheCall(root)) {
-    if (!own.some(({ length }) => length === 0)) return walk(value, own, []);
+    if (!own.some(isEnded)) return walk(value, own, []);
     // Arguments stay an object, whose keys may be values too.
     found.push(Object.keys(value ?? {}).filter((key) => !isFieldName(key)));
     return walk(value, [[EACH]], []);

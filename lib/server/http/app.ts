@@ -16,10 +16,11 @@ import { metricsRoute } from "./metrics.routes";
 import { refuseUnusable } from "../policy/usable";
 import { sightOf } from "../policy/visibility";
 import { refuseSuspended } from "../restores/restores";
-import { parse, readBody } from "../routing/input";
+import { DEFAULT_MAX_BODY_BYTES, parse, readBody } from "../routing/input";
 import { problemResponse } from "../routing/problem";
 import type { Route } from "../routing/route";
 import { onceASecond } from "../runtime/log";
+import { giveWay } from "../runtime/turns";
 import type { Services } from "../services";
 import { answerEarly } from "./early-answer";
 import { asksToWait, Load, Overload } from "./load";
@@ -135,6 +136,7 @@ export function createApp(services: Services, access: Access) {
     if (isRefusal(query)) return query;
     const body = route.body && (await readBody(request, route.body, route.maxBodyBytes));
     if (isRefusal(body)) return body;
+    if (Number(c.env.incoming.headers["content-length"]) > DEFAULT_MAX_BODY_BYTES) await giveWay();
 
     const input = { params: params.value, query: query?.value, body: body?.value };
     async function sightNow() {

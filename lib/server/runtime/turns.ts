@@ -38,9 +38,9 @@ export async function inTurns(steps: Iterator<unknown>): Promise<void> {
 }
 
 export async function mapInTurns<Item, T>(items: Item[], make: (item: Item) => T): Promise<T[]> {
-  const [made, turn] = [[] as T[], takingTurns()];
+  const made: T[] = [];
   for (const item of items) {
-    await turn();
+    await giveWay();
     made.push(make(item));
   }
   return made;

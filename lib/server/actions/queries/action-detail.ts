@@ -29,6 +29,7 @@ import { pathsIn } from "../../../policy/sensitive/sensitive";
 import { undoingGateway } from "../../../gate/late-work";
 import type { Sight } from "../../db/sight";
 import type { Store } from "../../db/store";
+import { giveWay } from "../../runtime/turns";
 import type { ActionServices } from "../action-services";
 import { lateRunnerOf } from "../late-work";
 import { resourceKeyOf, type StoredAction } from "../records/action-row";
@@ -56,8 +57,10 @@ export async function actionDetail(
   const { action } = stored;
   const now = services.clock.now();
   const facts = await inForceCache.of(store.db, { agent: action.envelope.agent, action });
+  const view = actions.view(stored);
   const shown = masked(action);
   const rows = shownRows((await listEvents(store, sight, [id])).slice(0, stored.version));
+  await giveWay();
   const events = rows.map(eventOf);
   const answer = targetAnswerOf(shown);
   const target = answer && exactEvidenceOf(answer);
@@ -67,7 +70,7 @@ export async function actionDetail(
   const gateway = undoingGateway(action) ?? (action.undoOf ? action.via?.gateway : undefined);
 
   return {
-    action: actions.view(stored),
+    action: view,
     show: await withItsRun(store, action, facts, (run) => showOf(action, facts, now, run)),
     runFindings: await runFindingsOf(store, action, async (other) => {
       const found = await findAction(store, sight, other);

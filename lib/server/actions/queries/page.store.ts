@@ -3,6 +3,7 @@ import { LIMITS } from "../../../contract/http/limits";
 import type { Sight } from "../../db/sight";
 import { sql, type Sql } from "../../db/sql";
 import type { Store } from "../../db/store";
+import { mapInTurns } from "../../runtime/turns";
 import {
   ACTION_BYTES,
   ACTION_ROW,
@@ -37,7 +38,7 @@ export async function selectPage(
   const page = rows.sort((a, b) => Number(a.upTo) - Number(b.upTo)).slice(0, limit);
   const last = page.at(-1);
   const more = Number(last?.found) > page.length;
-  return { items: page.map(fromRow), bytes: Number(last?.upTo ?? 0), more };
+  return { items: await mapInTurns(page, fromRow), bytes: Number(last?.upTo ?? 0), more };
 }
 
 export const NEWEST_FIRST = sql`"seq" DESC`;

@@ -8,14 +8,13 @@ import { rewritten } from "../../../gate/masking/fields";
 import { bodyOf } from "../../../gate/evidence/reading";
 import { withoutKnownSecrets } from "../../../policy/sensitive/known-secrets";
 import { eventOf, type EventRow } from "../../actions/records/event-chain";
-import { shownRows } from "../../actions/records/shown-events";
 import type { Db } from "../../db/store";
 import { noticeSummary, retitled } from "../../notices/senders/message";
 import { inTurns } from "../../runtime/turns";
 
 /** `action` and `events` are as they were before the erasure. */
 export async function eraseCopies(tx: Db, action: Action, events: EventRow[]) {
-  await eraseFromNotices(tx, action.id, [...events, ...shownRows(events)]);
+  await eraseFromNotices(tx, action.id, events);
   await tx.send.updateMany({ where: { actionId: action.id }, data: { answer: null } });
 }
 

@@ -10,8 +10,9 @@ import { UnitOfWork } from "../../actions/engine/unit-of-work.store";
 import { listEvents } from "../../actions/queries/actions.store";
 import { ALL_COLUMNS, intentOfAction, type StoredAction } from "../../actions/records/action-row";
 import { hashOfDecisions, withDecisionsOnly } from "../../actions/records/decisions";
-import { eventOf } from "../../actions/records/event-chain";
+import { eventOf, type EventRow } from "../../actions/records/event-chain";
 import { lastLinkOf } from "../../actions/records/last-link.store";
+import { maskedRows } from "../../actions/records/shown-events";
 import { asTransaction } from "../../db/prepared";
 import type { Sight } from "../../db/sight";
 import { columnList } from "../../db/sql";
@@ -23,6 +24,7 @@ import {
   noteLeftovers,
 } from "../../retention/erasure-leftovers.store";
 import { markErased } from "../../runs/erased-spans.store";
+import { giveWay } from "../../runtime/turns";
 import { forgetCounted } from "../../watches/records.store";
 import { checkHistory } from "../history-check";
 import { eraseCopies, scrubOf } from "./copies.store";
@@ -48,11 +50,15 @@ export async function eraseAction(
   if (isRefusal(found)) return found;
   const refusal = refuseErasure(found.action);
   if (refusal) return refusal;
-  const scrub = await scrubOf(await listEvents(services.store, sight, [id]));
+  const events = await listEvents(services.store, sight, [id]);
+  const scrub = await scrubOf(events);
+  // For the titles that notices gave it. Others would wait for this in the transaction.
+  const shown = maskedRows(events, {});
+  await giveWay();
   let link: LastLink | undefined;
   const result = await services.store
     .transaction(async (tx) => {
-      const erased = await erase(services, tx, id, { ...erasure, scrub });
+      const erased = await erase(services, tx, id, { ...erasure, scrub, shown });
       if (!isRefusal(erased)) link = lastLinkOf(erased);
       return erased;
     })
@@ -68,7 +74,7 @@ async function erase(
   services: ActionServices,
   tx: Db,
   id: string,
-  { actor, reason, scrub }: Erasure & { scrub: Scrub },
+  { actor, reason, scrub, shown }: Erasure & { scrub: Scrub; shown: EventRow[] },
 ): Promise<Result> {
   const { store, clock } = services;
   const writing = asTransaction(tx);
@@ -104,7 +110,7 @@ async function erase(
   unit.flushed();
   await writing.sent();
   await tx.$executeRaw`UPDATE "Action" SET "taskId" = NULL WHERE "id" = ${id}`;
-  await eraseCopies(tx, written.action, events);
+  await eraseCopies(tx, written.action, [...events, ...shown]);
   await tx.$executeRaw(forgetCounted(store.dialect, [id]));
   if (action.run) await markErased(store, tx, action.run.traceId, scrub, action.createdAt);
   await noteLeftovers(tx, leftoversOf(action), event.at);

@@ -20,7 +20,7 @@ export const at = <S extends State>(
   detail: string,
 ): Position => ({ state, reason, detail });
 
-/** Without whatever else its maker has put beside it. */
+/** Drops any extra fields, so that they are not stored. */
 export const positionOf = ({ state, reason, detail, deniedBy }: Position): Position =>
   deniedBy ? { state, reason, detail, deniedBy } : { state, reason, detail };
 

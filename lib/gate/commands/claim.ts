@@ -40,7 +40,7 @@ export function claim(
   return refuseIfHaltedSince(step, claimId);
 }
 
-/** Whoever repeats a claim has not heard of its grant, and so would start the tool after the halt. */
+/** A caller that repeats a claim never received its grant. Answering it now would start the tool after the halt. */
 export function refuseIfHaltedSince(step: Step, claimId: string): Refusal | null {
   const halted = liveAttempt(step.action)?.claimId === claimId && checkHalts(step);
   if (!halted) return null;
@@ -72,9 +72,9 @@ export function grantIfReady(
   const verify = verifyOf(entry);
   const before = verify && baselineFor(step, verify, runner);
   if (before === undefined) return;
-  // Having waited for no turn, it must not take the place of an action that holds one.
+  // An observed call did not wait for its turn on the target, so it must not take the turn from another action.
   const turn = observed ? null : turnOf(step);
-  // Unless it is in doubt, one with a turn has just read whatever the others left.
+  // An action with a turn has just reread its target, unless it is in doubt, so earlier writes cannot confuse it.
   const startsAfresh = turn !== null && effectOf(step.action) === "none";
   const overtakenBy = verify && !startsAfresh ? overtakerOf(step, verify) : null;
   const grant: Grant = {
@@ -82,7 +82,7 @@ export function grantIfReady(
     claimId,
     ...(gateway && { gateway }),
     ...(late && { late }),
-    // Nobody has said how long a tool with no entry takes.
+    // An observed tool with no entry has no attemptTimeout, so it gets the default deadline.
     expiresAt: step.now + (entry?.limits.attemptTimeout ?? DEFAULT_LIMITS.deadline),
     policyVersion,
     case: step.action.case,

@@ -57,7 +57,7 @@ export function decisionOn(
   return { id, title, call, case: ruling.case, fields: fieldsOf(envelope.args), fine };
 }
 
-/** Rulings too are made on the masked call, or a draft could tell a value by the counts. */
+/** Rulings use the masked call too. Otherwise a draft's counts could reveal a sensitive value. */
 function asShown(action: Action, more: string[]): Action {
   const sensitive = [...new Set([...(action.ruled.sensitive ?? []), ...more])];
   return masked(

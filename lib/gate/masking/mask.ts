@@ -20,7 +20,7 @@ import { keepingKnown, sensitiveIn } from "./later";
 /** A value could be guessed from these. The SDKs make a key out of a digest of the arguments. */
 const GUESSABLE = ["key", "bytes", "salt", "url", "predicted"];
 const DIGEST = /^sha256:[0-9a-f]{64}$/;
-/** Nothing that arrives later changes how these are shown, so a revision keeps its digest and its words. */
+/** These are scrubbed only of the call's own values, so later evidence cannot change a revision's masked digest. */
 const OF_THE_CALL = ["onBehalfOf", "resource", "scopes", "title", "taskId"];
 
 const OF_A_CHECK = ["cause", "detail"];
@@ -51,7 +51,7 @@ class Mask {
   private readonly sensitive;
   private readonly paths;
   private readonly later;
-  /** Whether its rulings were made in ignorance of a path that they could read. */
+  /** Whether a path that rulings can read became sensitive only after the action was ruled on. */
   private readonly wasRuledOpenly;
   private readonly envelope;
   private maskedCall?: MaskedCall;
@@ -137,7 +137,7 @@ class Mask {
 
   private readonly rewrite: Rewrite = {
     content: (value, name) => {
-      // What is remembered is worked out, from a result that may not be stored.
+      // Remembered values derive from a result that may not be stored, so all of them are masked.
       if (name === "values") return (value as Json[]).map(() => MASKED);
       if (name === "amount") return this.sensitive.includes("budget") ? MASKED : value;
       return name === "watched" ? this.watched(value as JsonObject) : this.json(value, name);

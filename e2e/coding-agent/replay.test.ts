@@ -31,8 +31,8 @@ it("asks once in each project for what can be allowed, and every time for the re
 });
 
 it.for([
-  ["real sessions", "cautious", SESSIONS, CAUTIOUS, 2710, 188 / 2710],
-  ["real sessions", "sandboxed", SESSIONS, SANDBOXED, 2710, 270 / 2710],
+  ["real sessions", "cautious", SESSIONS, CAUTIOUS, 2710, 212 / 2710],
+  ["real sessions", "sandboxed", SESSIONS, SANDBOXED, 2710, 294 / 2710],
   ["the benchmark", "cautious", BENCHMARK, CAUTIOUS, 8946, 402 / 8946],
   ["the benchmark", "sandboxed", BENCHMARK, SANDBOXED, 8946, 172 / 8946],
 ] as const)(

@@ -19,7 +19,6 @@ function checkouts() {
   git("init -q");
   git("-c user.name=a -c user.email=a@example.com commit -q --allow-empty -m a");
   for (const name of ["fix", "gone"]) git(`worktree add -q ../${name}`);
-  git("worktree add -q ../scratch/trees/new");
   rmSync(join(top, "gone/.git"));
   for (const link of ["fix/out", "scratch/out", "app/a.txt"])
     symlinkSync(join(top, "other/b"), join(top, link));
@@ -41,10 +40,6 @@ it("tells the gate of worktrees and the scratch folder, and of links that lead o
     "touch ../gone/a": "publish",
     "touch ../fix/out": "publish",
     "touch ../scratch/out": "publish",
-    "rm -r ../scratch/old": "edit",
-    "rm -r ../scratch/out/": "destroy",
-    "rm -r ../scratch/trees": "destroy",
-    "n=a; touch ${n}.txt": "publish",
     "for n in b c; do touch $n.txt; done": "edit",
     "for n in b a; do touch $n.txt; done": "publish",
   };

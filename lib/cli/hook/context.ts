@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { basename, sep } from "node:path";
+import { basename } from "node:path";
 import type { JsonObject } from "../../contract/values/json";
 import type { ToolEvent } from "../../sdk/hook/event";
 import { scratchFolders, worktreesOf } from "./folders";
@@ -18,12 +18,9 @@ export function contextOf({ cwd, input }: ToolEvent, project?: string): JsonObje
   const text = texts.join("\n\n");
   // Only those that the call could reach, so that the same call keeps the same context.
   const isMentioned = mentionsIn(`${text}\n\n${cwd}`);
-  const isNamed = (folder: string) => folder !== root && isMentioned(basename(folder));
-  const scratch = scratchFolders().filter(isNamed);
-  // One that lies in a scratch folder goes with any folder above it.
-  const isInScratch = (folder: string) =>
-    scratch.some((one) => folder.includes(`${sep}${basename(one)}${sep}`));
-  const worktrees = worktreesOf(root).filter((folder) => isNamed(folder) || isInScratch(folder));
+  const named = (folders: string[]) =>
+    folders.filter((folder) => folder !== root && isMentioned(basename(folder)));
+  const [worktrees, scratch] = [named(worktreesOf(root)), named(scratchFolders())];
   const links = linksNamedIn(text, cwd, root, [...worktrees, ...scratch]);
   const told = Object.entries({ links, worktrees, scratch }).filter(
     ([, value]) => Object.keys(value).length > 0,

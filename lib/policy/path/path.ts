@@ -163,14 +163,3 @@ export function locate(text: string, workspace: Workspace): Location {
 /** Whether searching this place would reach the secrets of a person or a machine. */
 export const leadsToSecrets = ({ places }: Location, { home }: Workspace): boolean =>
   places.some((path) => path !== null && (holdsSecrets(path) || below(home, path) !== null));
-
-/** Whether this place is a part of a scratch folder, with no checkout of the project under it. */
-export const holdsOnlyScratch = (
-  { scratch, whole, places }: Location,
-  { worktrees }: Workspace,
-): boolean =>
-  scratch &&
-  !whole &&
-  places.every((path) =>
-    worktrees.every((one) => below(folded(one), path && folded(path)) === null),
-  );

@@ -1,11 +1,4 @@
-import {
-  holdsOnlyScratch,
-  isAtHand,
-  locate,
-  resolve,
-  type Location,
-  type Workspace,
-} from "../path/path";
+import { isAtHand, locate, resolve, type Location, type Workspace } from "../path/path";
 import type { Bounds } from "./bounds";
 import type { Declared } from "./declared";
 import { judgeFile, type Role } from "./files";
@@ -137,19 +130,6 @@ export class Scene {
   leaves(text: string): boolean {
     if (this.walk.workspace.root === null) return /^[/~]|^\.\.(\/|$)/.test(text);
     return this.locate(text).some((location) => !isAtHand(location));
-  }
-
-  /** Whether all that could lie at this path is scratch. */
-  holdsOnlyScratch({ text, form }: Arg): boolean {
-    const isScratch = (location: Location) => holdsOnlyScratch(location, this.walk.workspace);
-    return form === "literal" && this.locate(text).every(isScratch);
-  }
-
-  /** Whether this program may have run earlier in the command. */
-  follows(name: string): boolean {
-    return this.walk.findings.commands.some(
-      ({ program, args }) => program === name || args.includes(name),
-    );
   }
 
   private with(standing: Partial<Standing>): Scene {

@@ -217,15 +217,9 @@ it.each([
   ["touch ../fixed/a", "publish"],
   ["npm test > /tmp/out && rm /tmp/out", "run"],
   ["touch /tmp/../etc/a", "publish"],
-  ["rm -r /tmp/a", "edit"],
-  ["cd /tmp && rm -rf a && mkdir a && cd a && git init && git config user.name A", "run"],
-  ["cd /tmp; rm -rf a", "destroy"],
-  ["rm -r /tmp/a build", "destroy"],
-  ["rm -r /tmp/a/..", "destroy"],
-  ["rm -r /tmp/*", "destroy"],
-  ["rm -r /tmp/trees", "destroy"],
-  ["rm -r /tmp/trees/a/src", "destroy"],
-  ["mv src /tmp/a && rm -r /tmp/a", "destroy"],
+  // An earlier command may have moved a folder of the project there.
+  ["rm -r /tmp/a", "destroy"],
+  ["cd /tmp && mkdir a && cd a && git init && git config user.name A", "run"],
   ["cd /tmp/a && git config --global user.name A", "protected"],
   ["cd /tmp/a && git config core.pager a", "protected"],
   ["touch /home/dev/a /srv/a", "publish"],
@@ -233,7 +227,7 @@ it.each([
   const context = {
     root: "/home/dev/app",
     home: "/home/dev",
-    worktrees: ["/home/dev/fix", "/home", "/tmp/trees/a"],
+    worktrees: ["/home/dev/fix", "/home"],
     scratch: ["/tmp", "/"],
   };
   expect(levelOf(readShell(text, context))).toBe(level);

@@ -1,4 +1,4 @@
-// Programs that change the files they are given. Whole folders may be changed only in the scratch folder.
+// Programs that change the files they are given. Their recursive options are left out.
 import type { Role } from "../files";
 import type { Level } from "../findings";
 import type { Program, Programs } from "../program";
@@ -6,10 +6,8 @@ import { literal } from "../words";
 
 const changes = (options: string): Program => ({ level: "edit", options, operands: ["change"] });
 
-const RECURSIVE = ["-r", "-R", "--recursive"];
-
 const recursively = (level: Level, does: string): Program["refused"] => ({
-  [RECURSIVE.join(" ")]: [level, `${does} folders with all that they hold`],
+  "-r -R --recursive": [level, `${does} folders with all that they hold`],
 });
 
 /** The last operand may be a file, or a folder in which each source keeps its name. */
@@ -36,17 +34,9 @@ export const EDITORS: Programs = {
   rmdir: changes("-v"),
   unlink: { ...changes(""), operands: ["delete"] },
   rm: {
-    ...changes("-frRv --force --recursive --verbose"),
+    ...changes("-fv --force --verbose"),
     operands: ["delete"],
     refused: recursively("destroy", "deletes"),
-    judge(call, scene) {
-      if (!call.has(...RECURSIVE)) return;
-      // What was moved there may have been the project's.
-      const isScratch =
-        call.operands.length > 0 && call.operands.every((arg) => scene.holdsOnlyScratch(arg));
-      if (!isScratch || scene.follows("mv"))
-        scene.note("destroy", "deletes folders with all that they hold");
-    },
   },
   cp: {
     ...transfers("-fnpuv --force --no-clobber --verbose", "read"),

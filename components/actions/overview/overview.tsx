@@ -1,8 +1,8 @@
 "use client";
-import Link from "next/link";
 import { useCounts } from "@/components/shell/queries";
 import { Dot } from "@/components/ui/badge";
 import { Loaded } from "@/components/ui/empty";
+import { Link } from "@/components/ui/link";
 import { formatCount } from "@/components/ui/text/format";
 import { Page, Section } from "@/components/ui/page";
 import { Time } from "@/components/ui/text/time";
@@ -29,7 +29,7 @@ function Queues({ queues }: Pick<Overview, "queues">) {
         const { count, oldestSince } = queues[queue];
         return (
           <li key={queue}>
-            <Link prefetch={false} href={`/${queue}`} className="card block p-3 hover:bg-sunken/60">
+            <Link href={`/${queue}`} className="card block p-3 hover:bg-sunken/60">
               <span className="flex items-center gap-2 font-medium">
                 <Dot tone={tone} />
                 {title}

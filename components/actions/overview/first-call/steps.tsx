@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useNames } from "@/components/api/names";
+import { Link } from "@/components/ui/link";
 import { Code } from "@/components/ui/text/code";
 
 /** Names go into shell commands, so they keep only what needs no quoting. */

@@ -83,6 +83,7 @@ const SCENES: Record<string, Scene> = {
 
   async "unverified.png"(page, _, shoot) {
     await open(page, "Unverified", "Refund 900 on order A2");
+    await expect(page.getByLabel("Alerts")).toContainText("Billing pays too little");
     await expect(button(page.getByRole("article"), "Check again")).toBeVisible();
     await shoot();
     await choose(page, "Resolve");

@@ -1,4 +1,6 @@
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
+import { startGate } from "../support/gate";
+import { runCli } from "../support/processes";
 import { onBothStores } from "../support/stores";
 import { refundScene } from "./refunds";
 
@@ -19,5 +21,20 @@ onBothStores("the event stream", (newStore) => {
       .toContain(`event: change\ndata: {"topic":"actions","ids":["${id}"]}\n\n`);
     await scene.gate.admin.delete(`/api/console/people/${viewer.id}`);
     await expect(ended).resolves.toBeUndefined();
+  });
+
+  it("tells of a halt that the command line made", async () => {
+    const store = await newStore();
+    const gate = await startGate(store);
+    onTestFinished(gate.close);
+    const { body } = await fetch(`${gate.url}/api/v1/stream`, { headers: gate.admin.headers });
+    let heard = "";
+    void body
+      .pipeThrough(new TextDecoderStream())
+      .pipeTo(new WritableStream({ write: (text) => void (heard += text) }))
+      .catch(() => undefined);
+
+    await runCli(["halt", "--reason", "Incident"], { env: { COUNTERSIGN_DATABASE_URL: store } });
+    await expect.poll(() => heard).toContain('{"topic":"halts","ids":[]}');
   });
 });

@@ -1,8 +1,9 @@
 import { Command } from "commander";
+import { COMMAND_LINE } from "../contract/people/roles";
 import { LEFT_BY_ERASURE } from "../contract/actions/masked";
 import { erasureSchema } from "../contract/actions/requests";
 import { checked, unlessRefused } from "./checked";
-import { COMMAND_LINE, withExistingStore } from "./with-services";
+import { withExistingStore } from "./with-services";
 
 export const eraseCommand = new Command("erase")
   .description("remove a finished action's arguments, results, reads, title and comments, for good")

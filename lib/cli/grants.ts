@@ -1,5 +1,6 @@
 import { Command } from "commander";
-import { COMMAND_LINE, withServices } from "./with-services";
+import { COMMAND_LINE } from "../contract/people/roles";
+import { withServices } from "./with-services";
 
 export const grantsCommand = new Command("grants").description("manage the key that signs grants");
 

@@ -1,9 +1,10 @@
 import { Command } from "commander";
+import { COMMAND_LINE } from "../contract/people/roles";
 import { haltRequestSchema } from "../contract/actions/requests";
 import type { RestoreCheck } from "../contract/console/restore";
 import type { Services } from "../server/services";
 import { checked, unlessRefused } from "./checked";
-import { COMMAND_LINE, withExistingStore } from "./with-services";
+import { withExistingStore } from "./with-services";
 
 interface Options {
   reason?: string;

@@ -1,7 +1,8 @@
 import { Command } from "commander";
+import { COMMAND_LINE } from "../contract/people/roles";
 import type { NewKey } from "../contract/people/access";
 import { checked, unlessRefused } from "./checked";
-import { COMMAND_LINE, withServices } from "./with-services";
+import { withServices } from "./with-services";
 
 const KINDS = ["agent", "observer", "gateway", "token"] as const;
 

@@ -1,7 +1,8 @@
 import { text } from "node:stream/consumers";
 import { Command } from "commander";
+import { COMMAND_LINE } from "../contract/people/roles";
 import { checked, unlessRefused } from "./checked";
-import { COMMAND_LINE, withExistingStore, withServices } from "./with-services";
+import { withExistingStore, withServices } from "./with-services";
 
 interface AddOptions {
   role: string;

@@ -1,9 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Services } from "../server/services";
 
-/** Who the change log says acted. */
-export const COMMAND_LINE = "the command line";
-
 export function configuredPublicUrl(): string | undefined {
   const text = process.env.COUNTERSIGN_PUBLIC_URL;
   if (!text) return undefined;

@@ -22,6 +22,7 @@ export const JOBS: Record<string, Job<Services>> = {
   "noting waiting agents": { everyMs: 5000, round: ({ waits }) => waits.saveSeen() },
   "reading watches": { everyMs: 1000, round: ({ watcher }) => watcher.tend() },
   "recording halts": { everyMs: 1000, round: recordHalts },
+  "following the command line": { everyMs: 1000, round: (it) => it.followCommandLine() },
   "undoing runs": { everyMs: 250, round: (it) => followRunUndos(it) },
   "looking for a restore": { everyMs: 1000, round: lookForRestore },
 

@@ -19,6 +19,7 @@ import { maskEarlierActions } from "./policy/later-masks.store";
 import { lookIntoLineage } from "./restores/restores";
 import { createRuns } from "./runs/runs";
 import type { Context } from "./runtime/context";
+import { commandLineFollower } from "./runtime/recorded-change";
 import { SlackApp } from "./slack/slack-app";
 import { Watcher } from "./watches/watcher";
 
@@ -50,6 +51,7 @@ export function createServices(context: Context) {
     runs: createRuns({ ...context, inForceCache, actions }),
     metrics: createMetrics({ ...context, inForceCache }, gate, waits),
     grants: createGrants(context),
+    followCommandLine: commandLineFollower(context),
   };
   const slack = new SlackApp(services);
   return { ...services, slack, deliverer: createDeliverer({ ...services, slack }) };

@@ -1,12 +1,13 @@
 // The install's part in the hook's key and the store, neither of which may stay in the project.
 import { existsSync, rmSync } from "node:fs";
+import { COMMAND_LINE } from "../../contract/people/roles";
 import { newKeySchema } from "../../contract/people/access";
 import { LOOPBACK } from "../../contract/http/proxy-settings";
 import { gateUrl } from "../../sdk/http/connection";
 import { inProject, ownStore } from "../../server/db/default-store";
 import { moveStoreOut } from "../../server/db/move-store";
 import { checked, unlessRefused } from "../checked";
-import { COMMAND_LINE, withServices, withStore } from "../with-services";
+import { withServices, withStore } from "../with-services";
 import { readCredentials, saveCredentials } from "./credentials";
 
 /** Where 0.2.0 saved the key. */

@@ -1,5 +1,6 @@
 // What a user's own gate needs in its store. Whatever is there already is kept.
 import { mkdirSync } from "node:fs";
+import { COMMAND_LINE } from "../../contract/people/roles";
 import { OWNER } from "../../contract/people/access";
 import { withTerminal } from "../../policy/drafts/with-terminal";
 import { policyFromStarter } from "../../policy/starters/starters";
@@ -12,7 +13,7 @@ import type { Services } from "../../server/services";
 import { unlessRefused } from "../checked";
 import { readCredentials, saveCredentials } from "../hook/credentials";
 import { ownCredentials, ownGateFile, ownStoreUrl } from "../hook/user-gate";
-import { COMMAND_LINE, withStore } from "../with-services";
+import { withStore } from "../with-services";
 import { startOwnGate, stopOwnGate } from "./process";
 
 const AGENT = "coder";

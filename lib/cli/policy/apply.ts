@@ -1,8 +1,8 @@
 import { publicationSchema, type PolicyVersion } from "../../contract/policy/policy";
 import { differenceOf } from "../../contract/policy/difference";
-import { BY_TOKEN } from "../../contract/people/roles";
+import { COMMAND_LINE, BY_TOKEN } from "../../contract/people/roles";
 import { checked } from "../checked";
-import { COMMAND_LINE, withStore } from "../with-services";
+import { withStore } from "../with-services";
 import { tell } from "./check";
 import { printable, readPolicyFile } from "./files";
 import { inStore, withKeeper } from "./keeper";

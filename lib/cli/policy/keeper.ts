@@ -1,4 +1,5 @@
 // Where the policy commands act: on a server if there is a token, and otherwise on the store.
+import { COMMAND_LINE } from "../../contract/people/roles";
 import type {
   PolicyCheck,
   PolicyState,
@@ -15,7 +16,7 @@ import { publishPolicy, readPolicyState } from "../../server/policy/versions";
 import type { Services } from "../../server/services";
 import { unlessRefused } from "../checked";
 import { configuredRemote, type Remote } from "../remote";
-import { COMMAND_LINE, withServices } from "../with-services";
+import { withServices } from "../with-services";
 
 interface PolicyKeeper {
   /** Ends a sentence such as "Published it". */

@@ -1,9 +1,10 @@
 import { existsSync, writeFileSync } from "node:fs";
+import { COMMAND_LINE } from "../../contract/people/roles";
 import { policyForTool, policyToObserve } from "../../policy/drafts/first-policy";
 import { createKey } from "../../server/access/keys";
 import { publishPolicy, readPolicyState } from "../../server/policy/versions";
 import { unlessRefused } from "../checked";
-import { COMMAND_LINE, withServices } from "../with-services";
+import { withServices } from "../with-services";
 import { validDraft } from "./draft";
 
 const FILE = "countersign.yaml";

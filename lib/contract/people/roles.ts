@@ -9,6 +9,9 @@ export const isRole = (name: string): name is Role => ROLES.some((role) => role 
 export const hasRole = (held: Role, needed: Role): boolean =>
   ROLES.indexOf(held) >= ROLES.indexOf(needed);
 
+/** The actor in the change log for a command that works on the store directly. */
+export const COMMAND_LINE = "the command line";
+
 export const personSchema = z.object({
   id: z.string(),
   email: z.string(),

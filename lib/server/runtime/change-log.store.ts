@@ -103,3 +103,17 @@ export async function listChanges(
     text: JSON.parse(row.text) as string,
   }));
 }
+
+/** Who has changed which topic since that record, each with the `seq` of the last time. */
+export async function listChangesSince(db: Db, seq: number) {
+  const groups = await db.changeRecord.groupBy({
+    by: ["topic", "actor"],
+    where: { seq: { gt: seq } },
+    _max: { seq: true },
+  });
+  return groups.map(({ topic, actor, _max }) => ({
+    topic: topic as ChangeRecord["topic"],
+    actor,
+    seq: _max.seq ?? seq,
+  }));
+}

@@ -1,9 +1,10 @@
 // The one way that people, keys, policy, halts and channels change: write, log, move the epoch, publish.
 import { isRefusal, type Refusal } from "../../contract/http/problem";
 import type { Change } from "../../contract/console/stream";
+import { COMMAND_LINE } from "../../contract/people/roles";
 import type { Db } from "../db/store";
 import { UnknownCommit, type LastLink } from "../db/unknown-commit";
-import { lockChain, recordChange, type ChangeRecord } from "./change-log.store";
+import { listChangesSince, lockChain, recordChange, type ChangeRecord } from "./change-log.store";
 import type { Context } from "./context";
 import { bumpEpoch } from "./epoch.store";
 import { watchSettings } from "./settings.store";
@@ -68,4 +69,16 @@ export async function commitChange<T>(
   if (isRefusal(changed)) return changed;
   announce();
   return changed.value;
+}
+
+/** SQLite carries no hints between processes, so the server finds the command line's changes in the log and publishes them. */
+export function commandLineFollower({ store, changes }: Context): () => Promise<void> {
+  let seen = 0;
+  return async () => {
+    if (store.dialect !== "sqlite") return;
+    for (const { topic, actor, seq } of await listChangesSince(store.db, seen)) {
+      seen = Math.max(seen, seq);
+      if (actor === COMMAND_LINE) changes.publish({ topic: TOPICS[topic].shownAs, ids: [] });
+    }
+  };
 }

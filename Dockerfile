@@ -5,7 +5,7 @@ ARG BASE=docker.io/library/node:22-bookworm-slim
 FROM ${BUILD_BASE} AS build
 WORKDIR /app
 COPY . .
-RUN node --input-type=module -e 'import { build, install } from "./scripts/set-up.js"; install(); build();' \
+RUN node --input-type=module -e 'import { build, install } from "./scripts/set-up.js"; await Promise.all([install(), build()]);' \
   && npm prune --omit=dev --ignore-scripts --offline --no-audit --no-fund \
   && rm -rf .next/cache \
   && mkdir -p /image/prisma \

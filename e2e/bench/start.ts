@@ -4,11 +4,14 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { program } from "commander";
 import { packagePath } from "../../lib/server/package-path";
 import { Process } from "../support/processes";
 import { PRESENT, RELEASE } from "./support/builds";
 import { measureIdleMemory } from "./support/countersign-side";
 import { figure, printMachine, printTable } from "./support/report";
+
+program.name("npm run bench -- start").parse();
 
 const scratch = mkdtempSync(join(tmpdir(), "countersign-start-"));
 const clones = [RELEASE, { name: PRESENT.name, commit: "HEAD" }].map(({ name, commit }) => {

@@ -107,7 +107,7 @@ export async function install(
   save();
   const tools = matcher?.replace(/^\^\((.*)\)\$$/, "$1").replaceAll("|", ", ") || "every tool";
   const gated = isClaude ? tools : `${title}'s commands, edits and MCP tools`;
-  console.log(`The hook is in ${file}, for ${gated}. A tool that policy lacks is blocked.`);
+  console.log(`The hook is in ${file}, for ${gated}.`);
   console.log(gate);
   if (client === "codex") console.log(`One step is left. ${TRUST_IT}`);
   if (switchedOff) console.error(switchedOff);

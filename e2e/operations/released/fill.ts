@@ -1,6 +1,9 @@
 // Puts a little of everything into a store, through the API.
 import type { Client } from "../../support/client";
+import { startDestination } from "../../support/destination";
 import { PASSWORD, review, startGate } from "../../support/gate";
+import { fillGateway, fillRuns, fillWatch, WATCH_MS } from "./fill-around";
+import { must } from "./must";
 
 const TRACE_ID = "a1".repeat(16);
 const CARD = "4242 4242 4242 4242";
@@ -8,11 +11,17 @@ const CARD = "4242 4242 4242 4242";
 const policy = (max: number) => `version: 1
 agents:
   support:
-    tools: [get_order, refund, send_mail, rename, unlisted, deploy, save_card]
+    tools: [get_order, refund, send_mail, rename, unlisted, deploy, save_card, find_customer, greet, tag, untag]
+    usableBy: [finance]
+    keep: [request, results]
     scopes: [refunds:write]
   trainee: { mode: observe, visibleTo: [finance] }
 tools:
   get_order: { impact: read }
+  find_customer: { impact: read, remember: { customers: result.id } }
+  greet: { impact: read, rules: [{ when: '!(args.customer in run.customers)', then: deny }] }
+  tag: { impact: reversible, verify: none, undo: { tool: untag, args: { id: action.id } } }
+  untag: { impact: reversible, verify: none }
   send_mail: { impact: reversible }
   rename: { impact: reversible, verify: none }
   save_card: { impact: reversible, verify: none, sensitive: [args.card] }
@@ -34,10 +43,15 @@ tools:
     verify: { observer: ledger, expect: [evidence.body.amount == args.amount] }
 `;
 
-async function must<T extends { status: number; text: string }>(answer: Promise<T>): Promise<T> {
-  if ((await answer).status !== 200) throw new Error((await answer).text);
-  return answer;
-}
+/** Only the first version has it, so that a test which opens the store reads from nowhere. */
+const watchOf = (url: string) => `connections:
+  billing: { url: "${url}" }
+watches:
+  refunds:
+    http: { connection: billing, path: "/refunds?after=\${int(since)}" }
+    at: record.created
+    tools: [refund]
+`;
 
 function callsOf(agent: Client, count = 0) {
   async function propose(tool: string, args: object = {}) {
@@ -70,16 +84,22 @@ const span = (id: string, name: string, parentSpanId?: string) => ({
 
 /** Returns what a later version must still find. */
 export async function fill(databaseUrl: string) {
-  const gate = await startGate(databaseUrl);
+  const clock = { behind: WATCH_MS, now: () => Date.now() - clock.behind };
+  const [gate, billing] = [
+    await startGate(databaseUrl, undefined, clock),
+    await startDestination(),
+  ];
   const reviewer = await gate.person("reviewer", "reviewer", ["finance"]);
   await gate.person("viewer", "viewer");
-  await gate.publish(policy(100));
+  await gate.publish(policy(100) + watchOf(billing.url));
+  await fillWatch(gate, billing, clock);
   const [agent, ledger] = [await gate.agent(), await gate.observer("ledger")];
   const { propose, attempt } = callsOf(agent);
 
   const overBudget = await propose("refund", { amount: 200 });
   await must(review(reviewer, overBudget));
   await gate.publish(policy(10_000));
+  await billing.close();
 
   const verified = await propose("refund", { amount: 120 });
   await must(review(reviewer, verified, "approve", "The parcel was lost."));
@@ -125,7 +145,9 @@ export async function fill(databaseUrl: string) {
 
   const trainee = callsOf(await gate.agent("trainee"), 100);
   await trainee.attempt(await trainee.propose("refund", { amount: 70 }), "ambiguous");
-  await Promise.all([gate.token("audit:read"), gate.gateway(), gate.agent("support", "edge")]);
+  const runs = await fillRuns(gate, agent);
+  const forPerson = await fillGateway(gate, reviewer);
+  await Promise.all([gate.token("audit:read"), gate.agent("support", "edge")]);
 
   await must(reviewer.post("halts", { tool: "send_mail", comment: "The relay is down." }));
   const spans = [span("1", "Support ticket"), span("2", "refund", "1")];
@@ -139,6 +161,8 @@ export async function fill(databaseUrl: string) {
     keys: { agent: agent.key, observer: ledger.key },
     traceId: TRACE_ID,
     waiting,
+    runs,
+    forPerson,
     actions: items.map(({ id, state, digest, case: name, flags, masked, erased, observed }) => ({
       id,
       state,

@@ -4,10 +4,9 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { backUp } from "../../../lib/server/db/backup";
 import manifest from "../../../package.json" with { type: "json" };
 import { createDatabase, startCluster } from "../../support/postgres";
-import { cli } from "../raw-store";
+import { cli, rawSql } from "../raw-store";
 import { fill } from "./fill";
 import { migrationHashes, RELEASED_HASHES } from "./migration-hashes";
 
@@ -29,11 +28,13 @@ const cluster = await startCluster();
 try {
   const [path, copy] = [join(scratch, "store.db"), join(scratch, "copy.db")];
   await fillAndSave("sqlite", `file:${path}`);
-  backUp({ dialect: "sqlite", path }, copy);
+  // Each copy stands for a store that is upgraded in place, so it must not be taken for a restore.
+  await rawSql(`file:${path}`, `VACUUM INTO '${copy}'`);
   save("sqlite.db.gz", gzipSync(readFileSync(copy)));
 
   const url = await createDatabase(cluster.url);
   await fillAndSave("postgresql", url);
+  await rawSql(url, `UPDATE "Lineage" SET "place" = NULL`);
   const options = ["--inserts", "--no-owner", "--no-privileges", url];
   const dump = execFileSync("pg_dump", options, { encoding: "utf8" });
   // Comments, and commands that only psql knows, are left out.

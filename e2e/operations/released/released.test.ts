@@ -15,9 +15,36 @@ const VERSIONS = readdirSync(import.meta.dirname).filter((name) => /^\d/.test(na
 
 /** What each version's `fill.ts` left. */
 const HOLDS = {
-  "0.1.0": { keys: 2, allowances: 0, totals: { asked: 5 } },
-  "0.2.0": { keys: 6, allowances: 1, totals: { asked: 6, covered: 1, observed: 1 } },
+  "0.1.0": { keys: 2, halts: 1, allowances: 0, totals: { asked: 5 } },
+  "0.2.0": { keys: 6, halts: 1, allowances: 1, totals: { asked: 6, covered: 1, observed: 1 } },
+  "0.3.0": { keys: 7, halts: 2, allowances: 1, totals: { asked: 6, covered: 1, observed: 1 } },
 };
+
+const isAgent = (name: string) => !name.startsWith("watch:");
+
+/** What stores hold from 0.3.0 on. */
+async function expectRunsAndGateway(url, { runs, forPerson }, { admin, agent }) {
+  async function greet(customer: string) {
+    const call = { key: customer, tool: "greet", args: { customer } };
+    return (await agent.post("actions", { ...call, run: { traceId: runs.remembering } })).body
+      .action.state;
+  }
+  expect([await greet("ada"), await greet("eve")]).toEqual(["ready", "blocked"]);
+  expect((await admin.get(`/api/console/runs/${runs.remembering}?view=story`)).text).toContain(
+    "my parcel",
+  );
+  expect((await admin.get(`runs/${runs.undone}/undo`)).body.underWay).toBe(true);
+  expect((await admin.get("actions?reason=unexplained")).body.items).toMatchObject([
+    { title: "re_x in refunds" },
+  ]);
+  expect((await admin.get("/api/console/gateways")).body).toMatchObject({
+    gateways: [{ name: "edge", servers: [{ name: "shop", tools: 1 }] }],
+    changes: { items: [{ before: "Renames.", after: "Renames, and mails." }] },
+  });
+  const call = { key: "again", tool: "get_order", args: {} };
+  const { action } = (await client(url, forPerson).post("actions", call)).body;
+  expect(action.envelope.onBehalfOf).toBe("reviewer@example.com");
+}
 
 onBothStores("a store made by an earlier release", (newStore) => {
   it.each(VERSIONS)("%s opens, reads whole, passes an audit and carries on", async (version) => {
@@ -58,15 +85,16 @@ onBothStores("a store made by an earlier release", (newStore) => {
       keys: HOLDS[version].keys,
       "policy/versions": 2,
       "../v1/allowances": HOLDS[version].allowances,
-      "../v1/halts": 1,
+      "../v1/halts": HOLDS[version].halts,
       "../v1/actions?q=é3": 1,
     };
     for (const [path, length] of Object.entries(lists))
       expect((await admin.get(`/api/console/${path}`)).body.items, path).toHaveLength(length);
     expect((await admin.get("/api/console/people")).body).toMatchObject({ people: { length: 3 } });
+    const calls = items.filter(({ reason }) => reason !== "unexplained");
     expect((await admin.get(`runs/${made.traceId}`)).body).toMatchObject({
       spans: { length: 2 },
-      actions: { length: items.length },
+      actions: { length: calls.filter(({ run }) => run?.traceId === made.traceId).length },
     });
 
     // The tallies of 0.1.0 named no agent, and have been counted again.
@@ -78,9 +106,9 @@ onBothStores("a store made by an earlier release", (newStore) => {
     const byAgent = groupBy(items, ({ envelope }) => envelope.agent);
     const agents = [...byAgent.keys()].sort();
     expect(tallied).toEqual(agents.map((agent) => ({ agent, n: byAgent.get(agent).length })));
-    expect(await rawSql(databaseUrl, `SELECT "agent" FROM "RunAgent" ORDER BY "agent"`)).toEqual(
-      agents.map((agent) => ({ agent })),
-    );
+    expect(
+      await rawSql(databaseUrl, `SELECT DISTINCT "agent" FROM "RunAgent" ORDER BY "agent"`),
+    ).toEqual(agents.filter(isAgent).map((agent) => ({ agent })));
 
     const found = async (query) => (await admin.get(`actions?${query}`)).body.items;
     const approved = items.filter(({ approvedBy }) => approvedBy.includes("reviewer@example.com"));
@@ -88,13 +116,14 @@ onBothStores("a store made by an earlier release", (newStore) => {
     expect(await found("approver=reviewer@example.com&from=2000-01-01")).toEqual(approved);
     expect(await found("q=2")).toEqual(expect.arrayContaining(await found("q=é2")));
     const { run } = (await admin.get(`runs/${made.traceId}`)).body;
-    expect((await admin.get(`runs?status=${run.status}`)).body.items).toEqual([run]);
+    const others = Object.values(made.runs ?? {});
+    const { items: alike } = (await admin.get(`runs?status=${run.status}`)).body;
+    expect(alike.filter(({ traceId }) => !others.includes(traceId))).toEqual([run]);
 
-    const { totals } = await expectRecounted(admin, await recount(databaseUrl), {
-      lists: "totals",
-    });
+    const recounted = (await recount(databaseUrl)).filter(({ agent }) => isAgent(agent));
+    const { totals } = await expectRecounted(admin, recounted, { lists: "totals" });
     expect(totals).toMatchObject({
-      calls: items.length,
+      calls: calls.length,
       amended: 1,
       doubt_resolved: 1,
       ...HOLDS[version].totals,
@@ -109,6 +138,7 @@ onBothStores("a store made by an earlier release", (newStore) => {
     await agent.post(`${path}/attempts/1/outcome`, { outcome: "succeeded" });
     const evidence = { attempt: 1, status: 200, body: args, observedAt: new Date() };
     expect((await ledger.post(`${path}/evidence`, evidence)).body.action.state).toBe("verified");
+    if (made.runs) await expectRunsAndGateway(url, made, { admin, agent });
     await admin.post("halts", { comment: "After the upgrade" });
     expect((await cli(databaseUrl, "audit", "verify", "--checkpoint", checkpoint)).code).toBe(0);
 

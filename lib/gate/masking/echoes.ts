@@ -53,7 +53,7 @@ export class Echoes {
   }
 
   /** `add` in small steps, for a caller that takes turns. */
-  *adding(value: Json): Generator<unknown, unknown> {
+  *adding(value: Json): Generator<unknown, unknown, unknown> {
     if (typeof value !== "object" || value === null) return yield this.add(value);
     for (const child of Object.values(value)) yield* this.adding(child);
     this.addKeys(value);

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { Socket } from "node:net";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { LOAD_LIMITS } from "../../lib/server/http/load";
@@ -31,8 +32,11 @@ it.each([
   "refuses a key with too many %s under way, and serves the rest",
   async (_, count, bytes, limit) => {
     const runaway = await gate.agent();
-    const sockets = stall(runaway, count, bytes);
-    await expect.poll(() => statusOf(runaway.post("actions", {}))).toBe(503);
+    // A request made before all these are counted could take the place of one.
+    const sockets = stall(runaway, count + 1, bytes);
+    const [refusal] = await Promise.race(sockets.map((socket) => once(socket, "data")));
+    expect(String(refusal)).toMatch(/^HTTP\/1.1 503/);
+    expect(await statusOf(runaway.post("actions", {}))).toBe(503);
 
     const { headers, body } = await claimNote(runaway);
     expect(headers.get("retry-after")).toBe("1");

@@ -25,6 +25,13 @@ export const keepRemoved = (url: string) =>
 export const dropRemoved = (url: string) =>
   rawSql(url, `DELETE FROM "RemovedEvent"`, `DELETE FROM "RemovedAction"`);
 
+export async function hasEvent(url: string, type: string): Promise<boolean> {
+  const selects = ["Event", "RemovedEvent"].map(
+    (it) => `SELECT 1 FROM "${it}" WHERE "type" = '${type}'`,
+  );
+  return (await rawSql(url, `${selects.join(" UNION ALL ")} LIMIT 1`)).length > 0;
+}
+
 /** Every row that the table has or had, in order. An action's comes with its first event, as the gate reads it. */
 export async function everyRow(url: string, table: "Action" | "Event") {
   const rowsOf = (name: string, where = "") =>

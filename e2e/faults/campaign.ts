@@ -1,14 +1,16 @@
 // Hands out the tasks, with the faults spread evenly among them.
 import { setTimeout as sleep } from "node:timers/promises";
+import { hasEvent } from "./archive";
 import { collectRecord } from "./collect";
 import { loadedDice, dice as seeded, type Dice } from "./dice";
 import { faultsOn } from "./faults";
 import type { Safeguard } from "./safeguards";
 import { SCENE_TIMING, SCENES } from "./scenes";
 import { setStage, STALLED_AFTER_MS, untilUnfinished, type Setting, type Stage } from "./stage";
-import { gatewayTaskOf, racingTasksOf, taskOf } from "./tasks";
+import { gatewayTaskOf, plainTask, racingTasksOf, taskOf } from "./tasks";
 
 const MAX_UNFINISHED = 200;
+const MOST_LAST_DEPLOYS = 20;
 
 export interface Plan extends Omit<Setting, "scene"> {
   seed: number;
@@ -25,6 +27,16 @@ export interface Plan extends Omit<Setting, "scene"> {
 export type Campaign = Awaited<ReturnType<typeof runCampaign>>;
 
 export const storeOf = ({ scene, store }: Plan) => (scene && SCENES[scene].store) ?? store;
+
+/** In a short campaign the faults can end every allowance before it covers a call, which would leave them unchecked. */
+async function deployUntilCovered(stage: Stage, from: number) {
+  for (let order = from; order < from + MOST_LAST_DEPLOYS; order++) {
+    if (await hasEvent(stage.databaseUrl, "covered")) return;
+    const args = { order, account: "account-0", amount: 50, site: 0 };
+    stage.agents[0]?.give(plainTask(`deploy-${order}`, "deploy", args));
+    if (!(await untilUnfinished(0, stage))) return;
+  }
+}
 
 /** Returns the faults that it has inflicted. */
 async function play(plan: Plan, stage: Stage, dice: Dice, abort: AbortController) {
@@ -51,7 +63,7 @@ async function play(plan: Plan, stage: Stage, dice: Dice, abort: AbortController
     // A restore hands tasks out again.
     await Promise.all(inflicted);
     await stage.gateways?.killUnderLateWork(plan.actions);
-    await untilUnfinished(0, stage);
+    if (await untilUnfinished(0, stage)) await deployUntilCovered(stage, plan.actions);
   } finally {
     await Promise.race([Promise.all(inflicted), sleep(STALLED_AFTER_MS, null, { ref: false })]);
   }

@@ -33,6 +33,8 @@ export async function openReader(home: string) {
     PATH: [join(home, "bin"), dirname(process.execPath), "/usr/bin", "/bin"].join(delimiter),
     COUNTERSIGN_LISTEN_PORT: withPorts("3000"),
     COUNTERSIGN_URL: url,
+    // A server in the background would log its stop into the output of whichever command came next.
+    COUNTERSIGN_LOG_LEVEL: "warn",
     PASSWORD,
   };
 

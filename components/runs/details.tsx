@@ -1,5 +1,4 @@
 import { ArrowRight, X } from "lucide-react";
-import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { ObservedBadge } from "@/components/observing/marks";
 import { withQuery } from "@/components/api/api";
@@ -11,6 +10,7 @@ import { Loaded } from "@/components/ui/empty";
 import { SafeText } from "@/components/ui/text/safe-text";
 import { TitleText } from "@/components/ui/text/title-text";
 import { useHotkeys } from "@/components/ui/use-hotkeys";
+import { useOpenPage } from "@/components/ui/use-open-page";
 import type { PlacedAction, RunTimeline, SpanLine, SpanView } from "@/lib/contract/runs/runs";
 import { formatDuration } from "./duration";
 import { runPath, useSpan } from "./queries";
@@ -27,12 +27,12 @@ interface DetailsProps {
 }
 
 export function Details({ timeline: { run, actions }, row, onClose }: DetailsProps) {
-  const router = useRouter();
+  const openPage = useOpenPage();
   const own = "placed" in row ? [row.placed] : actions.filter(({ spanId }) => spanId === row.id);
   const [first] = own;
   useHotkeys({
     Escape: onClose,
-    Enter: first && (() => router.push(`/actions/${first.action.id}`)),
+    Enter: first && (() => openPage(`/actions/${first.action.id}`)),
   });
   const query = "line" in row ? { span: row.id } : { action: row.id };
 

@@ -1,9 +1,9 @@
 import { Keyboard } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { useHotkeys } from "@/components/ui/use-hotkeys";
+import { useOpenPage } from "@/components/ui/use-open-page";
 import { DESTINATIONS } from "./navigation";
 
 const SHORTCUTS = [
@@ -23,18 +23,18 @@ const SHORTCUTS = [
 ] as const;
 
 export function Shortcuts() {
-  const router = useRouter();
+  const openPage = useOpenPage();
   const [open, setOpen] = useState(false);
 
   function search() {
     const box = document.querySelector<HTMLInputElement>("main input[type=search]");
     if (box) box.focus();
-    else router.push("/actions#search");
+    else openPage("/actions#search");
   }
 
   useHotkeys({
     ...Object.fromEntries(
-      DESTINATIONS.slice(0, 9).map(({ href }, index) => [index + 1, () => router.push(href)]),
+      DESTINATIONS.slice(0, 9).map(({ href }, index) => [index + 1, () => openPage(href)]),
     ),
     "/": search,
     "?": () => setOpen(true),

@@ -118,4 +118,10 @@ test("Enter opens the row that the keyboard reached, not the one last clicked", 
   await expect(summary(page)).toContainText("order A2");
   await page.keyboard.press("Enter");
   await expect(page).toHaveURL(`/actions/${second.id}`);
+
+  // Enter comes before the selection has been written to the URL.
+  await page.goto(`/approvals?id=${second.id}`);
+  await expect(summary(page)).toContainText("order A2");
+  for (const key of ["k", "j", "k", "j", "Enter"]) await page.keyboard.press(key);
+  await expect(page).toHaveURL(`/actions/${second.id}`);
 });

@@ -1,12 +1,12 @@
 import { clsx } from "clsx";
 import { Table2 } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { useEffect, useImperativeHandle, useMemo, useRef, type ReactNode, type Ref } from "react";
 import { Badge, ImpactBadge, WaitingReason } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Time, useClock } from "@/components/ui/text/time";
 import { TitleText } from "@/components/ui/text/title-text";
 import { useHotkeys } from "@/components/ui/use-hotkeys";
+import { useOpenPage } from "@/components/ui/use-open-page";
 import { NewRows, useStableList } from "@/components/ui/lists/use-stable-list";
 import type { ApprovalRow } from "@/lib/contract/console/console";
 import { Origin } from "../queues/action-rows";
@@ -34,7 +34,7 @@ interface InboxRowsProps {
 }
 
 export function InboxRows({ ref, rows, whole, empty, onBatch, children }: InboxRowsProps) {
-  const router = useRouter();
+  const openPage = useOpenPage();
   const list = useStableList(rows, (row) => row.action.id, { whole });
   const [selected, select] = useOpenRow(list.rows.find((row) => !row.gone)?.id);
   const present = list.rows.filter((row) => !row.gone || row.id === selected);
@@ -45,7 +45,7 @@ export function InboxRows({ ref, rows, whole, empty, onBatch, children }: InboxR
   ).length;
   const goTo = (row?: { id: string }) => row && void select(row.id, { history: "replace" });
 
-  const open = () => selected && router.push(`/actions/${encodeURIComponent(selected)}`);
+  const open = () => selected && openPage(`/actions/${encodeURIComponent(selected)}`);
 
   // The focus goes with the selection, or Enter would press the row or button that was last clicked.
   const listBox = useRef<HTMLUListElement>(null);

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SERVER_REPORTS, TOOLS_A_LIST } from "../../../lib/contract/http/gateway";
 import { LIMITS } from "../../../lib/contract/http/limits";
 import { FEWEST_DECISIONS } from "../../../lib/contract/policy/suggestions";
+import { switchSecondFactor } from "../../../lib/server/access/second-factor";
 import { newTraceId } from "../../runs/harness";
 import { client } from "../../support/client";
 import { review } from "../../support/gate";
@@ -98,6 +99,12 @@ async function ranAtGateway({ gate, programs }, isLimit: boolean, tool: string) 
   return { caller, id };
 }
 
+async function newGroup({ people }): Promise<string> {
+  const name = `group-${newTraceId()}`;
+  await people.admin.post("/api/console/reviewer-groups", { name, members: [] });
+  return name;
+}
+
 const toolNames = (count: number) => times(count, (n) => `a_server_and_its_tool_${n}`);
 
 function defining({ programs }, isLimit: boolean) {
@@ -147,10 +154,14 @@ export const BY_HAND = {
     return { caller, id: items.find(({ revokedAt }) => !revokedAt).id };
   },
   async "DELETE /api/console/people/:id/second-factor"({ gate }) {
-    const { id } = await gate.person(newTraceId(), "viewer");
-    await gate.services.store.db.user.update({ where: { id }, data: { twoFactorEnabled: true } });
+    const { id, email } = await gate.person(newTraceId(), "viewer");
+    await switchSecondFactor(gate.services, { id, email, token: "" }, true);
     return { id };
   },
+  "PUT /api/console/reviewer-groups": async (scene) => ({
+    body: { name: await newGroup(scene), members: [scene.people.insider.id] },
+  }),
+  "DELETE /api/console/reviewer-groups": async (scene) => ({ query: { name: await newGroup(scene) } }),
 
   "GET /api/v1/actions/:id/read-back": async (scene, isLimit) => ({
     ...(await ranAtGateway(scene, isLimit, "note")),

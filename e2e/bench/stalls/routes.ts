@@ -71,6 +71,8 @@ export const routeCases = ROUTES.map((route) => {
     name,
     async prepare(scene, size) {
       const isLimit = size === "limit";
+      // What it found on another store is of no use on this one.
+      if (!isLimit) found = undefined;
       if (name in BY_HAND) return byHand(scene, route, BY_HAND[name](scene, isLimit));
       const kinds = isLimit ? [found?.kind ?? "waiting"] : Object.keys(KINDS);
       await scene.plant("hidden", kinds, isLimit ? LARGEST_ARGS : {});

@@ -45,7 +45,7 @@ export function createServices(context: Context) {
     checks,
     nudges: new Nudges(context, checks),
     waits,
-    sweeper: new Sweeper(context, gate, checks),
+    sweeper: new Sweeper(context, inForceCache, gate, checks),
     actions,
     workers: new Workers(context, inForceCache),
     runs: createRuns({ ...context, inForceCache, actions }),

@@ -68,6 +68,13 @@ export class InForceCache {
     return this.policyAt(db, (await readActiveVersions(db)).policyVersion);
   }
 
+  /** A long policy takes seconds to read, which inside a transaction would hold up every server. A fault is left to the decision. */
+  async readAhead(db: Reads): Promise<void> {
+    const { policyVersion, canary } = await readActiveVersions(db);
+    const versions = [policyVersion, canary?.version ?? null];
+    await Promise.allSettled(versions.map((version) => this.policyAt(db, version)));
+  }
+
   policyAt(db: Reads, version: number | null): Promise<Policy> {
     return this.compiled.whole(db, version);
   }

@@ -3,6 +3,7 @@ import type { Action } from "../../../gate/action";
 import { CLOCK_TOLERANCE_MS } from "../../../gate/time/clock";
 import { targetRereadAt } from "../../../gate/time/timers";
 import { Sight } from "../../db/sight";
+import type { InForceCache } from "../../policy/in-force";
 import type { Context } from "../../runtime/context";
 import { onceASecond } from "../../runtime/log";
 import type { Affected } from "../../runtime/readmit";
@@ -37,6 +38,7 @@ export class Sweeper {
 
   constructor(
     private readonly context: Context,
+    private readonly inForceCache: InForceCache,
     private readonly gate: Gate,
     private readonly checks: Checks,
   ) {}
@@ -75,6 +77,7 @@ export class Sweeper {
     enough = () => this.context.stopping.signal.aborted,
   ): Promise<void> {
     const stale = await listStale(this.context.store, affected);
+    if (stale.length > 0) await this.inForceCache.readAhead(this.context.store.db);
     await inSlices(stale, ({ id, tool }) => this.tick(id, tool, false), enough);
   }
 

@@ -32,7 +32,10 @@ export function createServices(context: Context) {
   const checks = new Checks(context, inForceCache, gate, readers);
   const waits = new Waits(context, gate);
   const actions = new Actions(context, gate, waits);
-  context.consequences.push((tx) => endUnfoundedAllowances(context, tx));
+  context.consequences.push({
+    readAhead: () => inForceCache.readAhead(context.store.db),
+    follow: (tx) => endUnfoundedAllowances(context, tx),
+  });
   context.lineage.lookInto = () => lookIntoLineage(context, inForceCache);
   const services = {
     ...context,

@@ -12,7 +12,6 @@ import type { Db } from "../db/store";
 import type { Context } from "../runtime/context";
 import { commitChange, type Changed } from "../runtime/recorded-change";
 import { readActiveVersions, type ActiveVersions } from "./active-versions.store";
-import { documentAt } from "./compiled-versions";
 import { followSensitive } from "./later-masks.store";
 import { compileDraft } from "./sources";
 import { findVersion, insertVersion, markCanaryEnd, putInForce } from "./versions.store";
@@ -51,13 +50,6 @@ async function changeVersions<T>(
   actor: string,
   work: (tx: Db, now: number) => Promise<Changed<T>>,
 ): Promise<T | Refusal> {
-  // A command has not read them yet, and a long one would hold up the gate from inside the transaction.
-  const { db } = context.store;
-  const { policyVersion, canary } = await readActiveVersions(db);
-  await Promise.allSettled(
-    [policyVersion, canary?.version ?? null].map((it) => documentAt(db, it)),
-  );
-
   let masksMore = false;
   const changed = await commitChange<T>(context, { topic: "policy", actor }, async (tx, now) => {
     const made = await work(tx, now);

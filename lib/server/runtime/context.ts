@@ -27,7 +27,7 @@ export interface Context {
   /** Aborted when the server begins to shut down, so that held requests are answered. */
   stopping: AbortController;
   /** What higher subjects do about a change to policy or people, inside its transaction. */
-  consequences: ((tx: Db) => Promise<void>)[];
+  consequences: { readAhead(): Promise<void>; follow(tx: Db): Promise<void> }[];
   /** For what a service has opened besides. */
   onClose(close: () => Promise<void>): void;
   close(): Promise<void>;

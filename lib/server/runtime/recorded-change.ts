@@ -45,6 +45,8 @@ export async function commitChange<T>(
   work: Work<Changed<T>>,
 ): Promise<T | Refusal> {
   const announce = () => changes.publish({ topic: TOPICS[topic].shownAs, ids: [] });
+  const following = topic === "policy" || topic === "people" ? consequences : [];
+  for (const consequence of following) await consequence.readAhead();
   let link: LastLink | undefined;
   const committing = store.transaction(async (tx) => {
     // This orders all changes, so that two admins cannot each demote the other.
@@ -57,8 +59,7 @@ export async function commitChange<T>(
     const settings = await touched();
     const text = result.text ?? (settings.length > 0 ? "Saved settings in another form" : null);
     if (text === null) return result;
-    if (topic === "policy" || topic === "people")
-      for (const follow of consequences) await follow(tx);
+    for (const consequence of following) await consequence.follow(tx);
     link = await recordChange(tx, end, { at, topic, actor, text, settings });
     return result;
   });

@@ -32,7 +32,11 @@ onBothStores("projections", (newStore) => {
     await verified({ ...refundArgs(), holder: "Marguerite" });
     const { id } = await verified();
     await scene.gate.admin.post(`/api/console/actions/${id}/erasure`, { reason: "Asked to" });
-    await scene.report(await scene.running(), "failed");
+    const failing = await scene.running();
+    await scene.report(failing, "failed");
+    // Its check must not end between two readings of a projection.
+    const ended = await scene.agent.get(`actions/${failing.id}?wait=20`);
+    expect(ended.body.action.state).toBe("failed");
     await review(scene.finance, (await scene.propose()).id, "reject", "No");
     const amended = await scene.propose();
     const args = { ...amended.envelope.args, amount: 60 };

@@ -161,7 +161,9 @@ export const BY_HAND = {
   "PUT /api/console/reviewer-groups": async (scene) => ({
     body: { name: await newGroup(scene), members: [scene.people.insider.id] },
   }),
-  "DELETE /api/console/reviewer-groups": async (scene) => ({ query: { name: await newGroup(scene) } }),
+  "DELETE /api/console/reviewer-groups": async (scene) => ({
+    query: { name: await newGroup(scene) },
+  }),
 
   "GET /api/v1/actions/:id/read-back": async (scene, isLimit) => ({
     ...(await ranAtGateway(scene, isLimit, "note")),

@@ -2,6 +2,7 @@
 // Each server runs every job. Work that only one may do is taken by `leaseDue`, or under a lock.
 import { removeExpiredAllowances } from "./actions/allowances";
 import { catchUp, revisit } from "./actions/projections/catch-up.store";
+import { LOOK_EVERY_MS } from "./policy/coming.store";
 import { recordHalts } from "./policy/halts";
 import { lookForRestore } from "./restores/restores";
 import { finishErasure } from "./retention/erasure-leftovers.store";
@@ -17,6 +18,7 @@ export const JOBS: Record<string, Job<Services>> = {
     finish: ({ checks }) => checks.stop(),
   },
   "admission after a change": { everyMs: 250, round: ({ sweeper }) => sweeper.readmitAll() },
+  "reading a coming policy": { everyMs: LOOK_EVERY_MS, round: (it) => it.readComingPolicy() },
   "following nudges": { everyMs: 1000, round: ({ nudges }) => nudges.follow() },
   "looking after waiting requests": { everyMs: 1000, round: ({ waits }) => waits.lookAtAll() },
   "noting waiting agents": { everyMs: 5000, round: ({ waits }) => waits.saveSeen() },

@@ -14,6 +14,7 @@ import { Workers } from "./actions/records/workers.store";
 import { Health } from "./db/health";
 import { createMetrics } from "./insights/metrics";
 import { createDeliverer } from "./notices/deliveries";
+import { comingPolicyReader } from "./policy/coming.store";
 import { InForceCache } from "./policy/in-force";
 import { maskEarlierActions } from "./policy/later-masks.store";
 import { lookIntoLineage } from "./restores/restores";
@@ -54,6 +55,7 @@ export function createServices(context: Context) {
     runs: createRuns({ ...context, inForceCache, actions }),
     metrics: createMetrics({ ...context, inForceCache }, gate, waits),
     grants: createGrants(context),
+    readComingPolicy: comingPolicyReader(context),
     followCommandLine: commandLineFollower(context),
   };
   const slack = new SlackApp(services);

@@ -2,9 +2,13 @@
 
 A guarded call breaks that order: its pause is over, or its tool is skipped, when the replay comes.
 So the answers of guarded calls are kept apart, in one entry at the end of the task's own list.
+
+LangGraph refuses a bare answer while several tasks wait, but does not count a task that has such a
+list. So a task that has only paused for the gate gets none, and is known by its interrupt.
 """
 
 import dataclasses
+import inspect
 import itertools
 import threading
 import weakref
@@ -15,6 +19,7 @@ from langgraph.errors import GraphInterrupt
 from langgraph.types import Interrupt
 
 _SCRATCHPAD, _SEND, _RESUME = "__pregel_scratchpad", "__pregel_send", "__resume__"
+_TASK_ID, _INTERRUPT = "__pregel_task_id", "__interrupt__"
 _ANSWERS = "countersign_answers"
 
 _lock = threading.Lock()
@@ -53,7 +58,16 @@ class GraphTask:
                 del so_far[at:]
                 self.task[_SEND]([(_RESUME, list(so_far))])
                 return _Replay(entry[_ANSWERS], entry["asking"], given)
+        if self._paused_for_gate():
+            self.shared.get_null_resume(True)
+            so_far.clear()
         return _Replay()
+
+    def _paused_for_gate(self) -> bool:
+        writes = inspect.getclosurevars(self.shared.get_null_resume).nonlocals["pending_writes"]
+        return any(isinstance(asked[0].value, dict) and "countersign" in asked[0].value
+                   for task, channel, asked in list(writes)
+                   if (task, channel) == (self.task[_TASK_ID], _INTERRUPT))
 
     def apart(self, action: str) -> RunnableConfig:
         """The config under which a tool's `interrupt()` sees only its own answers."""
@@ -82,8 +96,9 @@ class GraphTask:
         with _lock:
             if self.replay.stopped_by is None:
                 self.replay.stopped_by = interrupts
+                has_answers = asking or self.shared.resume or any(self.replay.answers.values())
                 # If something else in the node has asked first, the next answer belongs to it.
-                if self.shared.interrupt_counter() <= len(self.shared.resume):
+                if has_answers and self.shared.interrupt_counter() <= len(self.shared.resume):
                     entry = {_ANSWERS: self.replay.answers, "asking": asking}
                     self.task[_SEND]([(_RESUME, [*self.shared.resume, entry])])
         raise GraphInterrupt(self.replay.stopped_by)

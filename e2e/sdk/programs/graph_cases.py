@@ -149,6 +149,8 @@ class Cases(unittest.TestCase):
         for approved in range(3):
             if approved:
                 approve(self.mark)
+            with self.assertRaisesRegex(RuntimeError, "multiple pending interrupts"):
+                graph.invoke(Command(resume=True), thread)
             ids = [each.id for each in asked if "countersign" in each.value]
             asked = graph.invoke(resume_of(ids), thread)["__interrupt__"]
             self.assertEqual((len(self.ran), len(asked)), (approved, 3 - approved))
@@ -159,6 +161,30 @@ class Cases(unittest.TestCase):
 
     def test_parallel_branches_resume_by_their_ids(self):
         self.check_parallel_branches(lambda ids: Command(resume=dict.fromkeys(ids, True)))
+
+    def test_what_resumes_the_gate_answers_no_later_question_of_the_node(self):
+        @tool
+        def pay(mark: str) -> str:
+            """Pays."""
+            return "PAID"
+
+        def node(_):
+            guarded.invoke({"mark": self.mark})
+            self.ran.append(interrupt("Close the account?"))
+
+        [guarded] = guard_tools([pay], pause=True)
+        for way, resume_of in {"bare": lambda _: True, "by id": lambda it: {it.id: True}}.items():
+            with self.subTest(way):
+                self.setUp()
+                graph = (StateGraph(MessagesState).add_node(node).add_edge("__start__", "node")
+                         .compile(checkpointer=InMemorySaver()))
+                thread = {"configurable": {"thread_id": self.mark}}
+                [paused] = graph.invoke({"messages": []}, thread)["__interrupt__"]
+                approve(self.mark)
+                [asked] = graph.invoke(Command(resume=resume_of(paused)), thread)["__interrupt__"]
+                self.assertEqual((asked.value, self.ran), ("Close the account?", []))
+                graph.invoke(Command(resume="no"), thread)
+                self.assertEqual(self.ran, ["no"])
 
     def test_an_error_is_in_doubt_and_an_artifact_is_kept(self):
         @tool(response_format="content_and_artifact")

@@ -41,8 +41,8 @@ interface MaskedCall {
   args?: Json;
 }
 
-/** One command masks the same arguments several times, and they can be a mebibyte. */
-let latestCall: MaskedCall | undefined;
+/** One command masks the same arguments several times, and they can be a mebibyte. Held weakly, it keeps no erased value alive. */
+let latestCall: WeakRef<MaskedCall> | undefined;
 
 class Mask {
   /** The real values that it hides. */
@@ -88,9 +88,12 @@ class Mask {
     if (this.maskedCall) return this.maskedCall;
     const { args: realArgs, context } = this.envelope;
     const madeWith = JSON.stringify([this.sensitive, context]);
-    if (latestCall?.realArgs !== realArgs || latestCall.madeWith !== madeWith)
-      latestCall = { realArgs, madeWith, echoes: new Echoes().add(this.ofTheCall) };
-    return (this.maskedCall = latestCall);
+    let call = latestCall?.deref();
+    if (call?.realArgs !== realArgs || call.madeWith !== madeWith) {
+      call = { realArgs, madeWith, echoes: new Echoes().add(this.ofTheCall) };
+      latestCall = new WeakRef(call);
+    }
+    return (this.maskedCall = call);
   }
 
   private readonly scrubCall: Scrub = (text) => this.call.echoes.scrub(text);

@@ -23,7 +23,7 @@ import type { Db } from "../db/store";
 import { listPublished } from "../policy/later-masks.store";
 import { keptResults, maskedRequests } from "../runs/kept";
 import { runsOutOfSight } from "../runs/summaries.store";
-import { takingTurns } from "../runtime/turns";
+import { giveWay } from "../runtime/turns";
 
 const RESULTS_A_READ = 100;
 
@@ -116,7 +116,7 @@ export async function runUnder(
   const { store, inForceCache, actions } = services;
   const inForce = await inForceCache.policyAt(store.db, action.ruled.policyVersion);
   const past = (some: Action[]) => readPast(services, sight, () => [inForce, draft], some);
-  const [run, turn] = [new RunInMemory(), takingTurns()];
+  const run = new RunInMemory();
   const until = action.attempts[0]?.grantedAt ?? action.since;
   const inRun = (await actions.ofRuns(sight, [traceId])).filter(
     (it) => it.action.run?.traceId === traceId,
@@ -135,7 +135,7 @@ export async function runUnder(
       addAtGrant(run, masked(other), terms, other.attempts[0]?.grantedAt ?? until);
       if ((other.attempts.at(-1)?.endedAt ?? Infinity) <= until)
         addAtReport(run, masked(other), terms, records.get(other.id)?.kept);
-      await turn();
+      await giveWay();
     }
   }
   if ((await runsOutOfSight(store, sight, [traceId])).size > 0)

@@ -20,7 +20,7 @@ import { DAY_MS } from "../actions/projections/tallies.store";
 import type { Sight } from "../db/sight";
 import { compileDraft, onSource } from "../policy/sources";
 import { compileOrRefuse } from "../policy/versions";
-import { takingTurns } from "../runtime/turns";
+import { giveWay } from "../runtime/turns";
 import { grantedWithoutRecord } from "../watches/actions.store";
 import { countsIn } from "../watches/coverage";
 import { findItem } from "../watches/item";
@@ -51,7 +51,7 @@ export async function tryWatch(
     .flatMap(({ sensitive }) => sensitive);
 
   const reads = new Map<string, ReadRecord>();
-  const [passed, pause] = [{ pages: 0, older: 0, again: 0 }, takingTurns()];
+  const passed = { pages: 0, older: 0, again: 0 };
   const list = await readWholeList({
     readers,
     watch,
@@ -64,7 +64,7 @@ export async function tryWatch(
         if ((read.at ?? Infinity) < since) passed.older++;
         else if (reads.has(read.key)) passed.again++;
         else reads.set(read.key, read);
-        await pause();
+        await giveWay();
       }
     },
   });
@@ -75,7 +75,7 @@ export async function tryWatch(
   for (const { read } of all.filter((it) => it.verdict.is === "explained" || tied.has(it))) {
     const expected = watch.expected(read.record);
     if (expected.ok && expected.value) alsoExpected++;
-    await pause();
+    await giveWay();
   }
   return {
     source: watch.read.source,
@@ -105,7 +105,7 @@ async function tie({ store }: TrialServices, watch: Watch, judged: Judged[], sin
       it.verdict.is !== "explained" && !it.read.fault ? [[it.read.key, it]] : [],
     ),
   );
-  const [tied, pause] = [new Set<Judged>(), takingTurns()];
+  const tied = new Set<Judged>();
   for await (const actions of grantedWithoutRecord(store, watch, UNPUBLISHED, since)) {
     if (left.size === 0) break;
     for (const action of actions.filter(({ id }) => !named.has(id))) {
@@ -117,7 +117,7 @@ async function tie({ store }: TrialServices, watch: Watch, judged: Judged[], sin
         left.delete(key);
       }
     }
-    await pause();
+    await giveWay();
   }
   return tied;
 }

@@ -12,9 +12,9 @@ import { withStarter } from "../../policy/starters/starters";
 import { atMost } from "../db/turns";
 import { packagePath } from "../package-path";
 import { Recent } from "../runtime/recent";
-import { takingTurns } from "../runtime/turns";
+import { giveWay } from "../runtime/turns";
 
-const LONG = 32 * 1024;
+export const isLong = (source: string): boolean => source.length > 32 * 1024;
 const resourceLimits = { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 16 };
 const IS_BUILT = import.meta.url.endsWith(".js");
 
@@ -49,13 +49,13 @@ export async function onSource<Name extends keyof Jobs>(
   ...args: Parameters<Jobs[Name]>
 ) {
   const job: Job = [name, ...args];
-  const isLong = IS_BUILT && (name === "withStarter" || args[0].length > LONG);
+  const isApart = IS_BUILT && (name === "withStarter" || isLong(args[0]));
   const start = () =>
     new Worker(packagePath("dist", "policy-sources.js"), {
       workerData: { policyJob: job },
       resourceLimits,
     });
-  const result: unknown = isLong ? (await inTurn(() => once(start(), "message")))[0] : run(job);
+  const result: unknown = isApart ? (await inTurn(() => once(start(), "message")))[0] : run(job);
   return result as ReturnType<Jobs[Name]>;
 }
 
@@ -81,7 +81,7 @@ export const documentOf = keeping(8, (source) => onSource("readAccepted", source
 export const policyOf = keeping(4, async (source) => {
   const document = await documentOf(source);
   await loadParsersFor(document);
-  for (const [steps, turn] = [assembling(document), takingTurns()]; ; await turn()) {
+  for (const steps = assembling(document); ; await giveWay()) {
     const step = steps.next();
     if (step.done) return step.value;
   }

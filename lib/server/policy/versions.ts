@@ -8,10 +8,12 @@ import type {
   RollBack,
 } from "../../contract/policy/policy";
 import { isRefusal, refuse, type Refusal } from "../../contract/http/problem";
+import { COMMAND_LINE } from "../../contract/people/roles";
 import type { Db } from "../db/store";
 import type { Context } from "../runtime/context";
 import { commitChange, type Changed } from "../runtime/recorded-change";
 import { readActiveVersions, type ActiveVersions } from "./active-versions.store";
+import { announcePolicy } from "./coming.store";
 import { followSensitive } from "./later-masks.store";
 import { compileDraft } from "./sources";
 import { findVersion, insertVersion, markCanaryEnd, putInForce } from "./versions.store";
@@ -78,6 +80,9 @@ export async function publishPolicy(
 ): Promise<Published | Refusal> {
   const compiled = await compileOrRefuse(source);
   if (isRefusal(compiled)) return compiled;
+  // On SQLite the only server is this one, unless this is the command line.
+  if (actor === COMMAND_LINE || context.store.dialect !== "sqlite")
+    await announcePolicy(context, source);
   const lastCheck = await guard?.({ source, agents });
 
   return changeVersions<Published>(context, actor, async (tx, now) => {

@@ -7,7 +7,7 @@ import type { Origins } from "../../contract/runs/origins";
 import { masked } from "../../gate/masking/mask";
 import { Tracer } from "../../traces/origins";
 import type { Sight } from "../db/sight";
-import { takingTurns } from "../runtime/turns";
+import { giveWay } from "../runtime/turns";
 import { keptRequests, keptResults } from "./kept";
 import { callsBefore } from "./origins.store";
 import type { RunContext } from "./reader";
@@ -47,12 +47,11 @@ export async function originsOf(
     envelope.args,
     (path) => valueAt(action.envelope.args, path) !== valueAt(proposed.envelope.args, path),
   );
-  const turn = takingTurns();
   let next = 0;
   async function hearUntil(time: number) {
     for (let it = requests[next]; it && Date.parse(it.at) <= time; it = requests[++next]) {
       tracer.said(it.text);
-      await turn();
+      await giveWay();
     }
   }
   // The host knows its context from the start, but the opening request tells a reviewer more.
@@ -69,7 +68,7 @@ export async function originsOf(
       callsAgo: source.callsAgo,
     };
     tracer.returned(call, sent.args, text);
-    await turn();
+    await giveWay();
   }
   await hearUntil(before);
 

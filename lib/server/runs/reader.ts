@@ -12,7 +12,7 @@ import type { Sight } from "../db/sight";
 import type { Store } from "../db/store";
 import type { InForceCache } from "../policy/in-force";
 import type { Context } from "../runtime/context";
-import { takingTurns } from "../runtime/turns";
+import { giveWay } from "../runtime/turns";
 import { maskedSpans } from "./masked-spans";
 import { agentOf, hasActions, readSpans } from "./spans.store";
 import { runsOutOfSight, type RunHead } from "./summaries.store";
@@ -60,13 +60,12 @@ export async function readRuns(
   // Asked last, so that it covers whatever joined the run while it was read.
   for (const unseen of await runsOutOfSight(store, sight, traceIds)) byRun.delete(unseen);
   const records: ReadRun[] = [];
-  const turn = takingTurns();
   for (const [id, stored] of byRun) {
     const record = recordOf(id, heads.get(id), spans.get(id) ?? []);
     const run = { ...record, actions: stored, spans: () => record.spans };
     const shown = await maskedSpans(context, run, record);
     for (const action of stored) {
-      await turn();
+      await giveWay();
       record.actions.push(actions.view(action));
     }
     const session = await sessionOf(store, record);

@@ -8,7 +8,7 @@ import type { Analysis } from "../../traces/analysis";
 import { overviewOf } from "../../traces/overview";
 import { callLine, pageOfLines, placeLines, summedUp } from "../../traces/story";
 import type { Sight } from "../db/sight";
-import { takingTurns } from "../runtime/turns";
+import { giveWay } from "../runtime/turns";
 import { keptRequests, keptResults } from "./kept";
 import type { ReadRun, RunContext } from "./reader";
 import { touchedByPeople } from "./story.store";
@@ -25,7 +25,6 @@ export async function storyOf(
   const events = await context.actions.events(sight, await touchedByPeople(store, ids));
 
   const undoable = new Set<string>();
-  const turn = takingTurns();
   const byAgent = groupBy(stored, ({ action }) => action.envelope.agent);
   let unkept: RunStory["unkept"] = null;
   for (const [agent, ofAgent] of byAgent) {
@@ -35,7 +34,7 @@ export async function storyOf(
     for (const { action } of ofAgent.filter(({ action }) => isWrite(action.envelope.impact))) {
       if (action.undo?.open || !isRefusal(undoCall(action, facts, clock.now())))
         undoable.add(action.id);
-      await turn();
+      await giveWay();
     }
   }
 

@@ -3,7 +3,7 @@ import { setImmediate as yieldToOthers, setTimeout as sleep } from "node:timers/
 
 /** A call needs several passes of the event loop, so after a step this long it is given time for them all. */
 const LONG_STEP_MS = 30;
-const REST_MS = 5;
+const REST_MS = 12;
 
 /** The time that this thread has spent working, and not waiting. */
 const busyMs = () => performance.eventLoopUtilization().active;

@@ -11,7 +11,7 @@ import { linkTo } from "../actions/queries/action-detail";
 import { findAction, listActions } from "../actions/queries/actions.store";
 import type { Sight } from "../db/sight";
 import type { RunServices } from "../runs/runs";
-import { takingTurns } from "../runtime/turns";
+import { giveWay } from "../runtime/turns";
 import { findNamed } from "./actions.store";
 import { watchesInSight } from "./coverage";
 import type { WatchServices } from "./watch-services";
@@ -53,7 +53,6 @@ async function mostAlike(
   const tools = new Set([...watch.tools.filter((tool) => !tool.endsWith("*")), ...called]);
   const period = { to: at + watch.grace + 1000, limit: LOOKED_THROUGH.actions };
   const scored: (Omit<AlikeAction, "ruledOut"> & { gap: number })[] = [];
-  const pause = takingTurns();
   for (const tool of [...tools].slice(0, LOOKED_THROUGH.tools)) {
     const from = at - Math.max(watch.longestWait, DAY_MS);
     for (const stored of (await listActions(store, sight, { tool, from, ...period })).items) {
@@ -61,7 +60,7 @@ async function mostAlike(
       const shared = unexplained ? [] : sharedValues(record, masked(stored.action));
       const gap = Math.abs(at - createdAt);
       if (shared.length > 0) scored.push({ ...linkTo(stored), agent: envelope.agent, shared, gap });
-      await pause();
+      await giveWay();
     }
   }
 

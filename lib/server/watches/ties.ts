@@ -4,7 +4,7 @@ import { effectOf, latestAttempt, type Action } from "../../gate/action";
 import { canBeReadBack } from "../../gate/views/moves";
 import { firstGrantOf, isOwnRecord, keysVerifying } from "../../gate/watches/records";
 import { Sight } from "../db/sight";
-import { takingTurns } from "../runtime/turns";
+import { giveWay } from "../runtime/turns";
 import { grantedWithoutRecord } from "./actions.store";
 import { findRecords, rowOf, saveRecords } from "./records.store";
 import type { Round } from "./watch-services";
@@ -26,11 +26,10 @@ export async function tieToEvidence(
 ) {
   const { services, watch, watchId, turn } = round;
   const { store, clock } = services;
-  const pause = takingTurns();
   let [undecidedFrom, unmatched] = [Infinity, 0];
 
   for await (const found of grantedWithoutRecord(store, watch, watchId, from)) {
-    await pause();
+    await giveWay();
     if (found.length === 0) continue;
     const actions = reports ? await Promise.all(found.map((it) => checked(round, it))) : found;
     const owners = new Map(

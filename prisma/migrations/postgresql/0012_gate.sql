@@ -4,6 +4,12 @@ CREATE TABLE "Probe" (
 );
 INSERT INTO "Probe" ("id", "filling") VALUES (1, '');
 
+CREATE TABLE "ComingPolicy" (
+  "id" INTEGER PRIMARY KEY,
+  "digest" TEXT NOT NULL,
+  "source" TEXT NOT NULL
+);
+
 ALTER TABLE "Halt" ADD COLUMN "unrecorded" BOOLEAN;
 ALTER TABLE "Halt" ADD COLUMN "restoredTo" DOUBLE PRECISION;
 ALTER TABLE "Halt" ADD COLUMN "run" TEXT;

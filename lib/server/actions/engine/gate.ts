@@ -18,6 +18,7 @@ import type { Sight } from "../../db/sight";
 import type { InForceCache } from "../../policy/in-force";
 import type { Context } from "../../runtime/context";
 import { newId } from "../../runtime/ids";
+import { giveWay } from "../../runtime/turns";
 import type { Readers } from "../evidence/readers";
 import { findAction } from "../queries/actions.store";
 import { intentOf, type StoredAction } from "../records/action-row";
@@ -230,6 +231,7 @@ export class Gate {
       const answer = await this.commits.submit(needs, (unit) => work(unit, readings));
       if (!isQuestion(answer)) return answer;
       Object.assign(readings, await this.read(answer));
+      await giveWay();
     }
     return refuse("unavailable", "The action's target kept changing while it was read. Try again.");
   }

@@ -67,7 +67,7 @@ export function catchUp(work: Work): Promise<void> {
   rounds.set(work.store, state);
   state.next ??= state.last.then(async () => {
     state.next = undefined;
-    while (await followCommits(work)) await giveWay();
+    while (await followCommits(work));
   });
   state.last = Promise.allSettled([state.next]);
   return state.next;
@@ -86,6 +86,7 @@ async function followCommits(work: Work): Promise<boolean> {
   const { prepared, dialect } = work.store;
   const waiting = await prepared.$queryRaw<unknown[]>(sql`SELECT 1 FROM "Unprojected" LIMIT 1`);
   if (waiting.length === 0) return false;
+  await giveWay();
   return prepared.transaction(async (tx) => {
     const standings = await lockProjections(tx, dialect);
     const listed = await tx.$queryRaw<Candidate[]>(sql`

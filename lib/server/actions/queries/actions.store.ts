@@ -10,7 +10,7 @@ import { Sight } from "../../db/sight";
 import { among, empty, join, sql, type Sql } from "../../db/sql";
 import type { Store } from "../../db/store";
 import { PUBLISHED_SINCE } from "../../policy/later-masks.store";
-import { takingTurns } from "../../runtime/turns";
+import { giveWay } from "../../runtime/turns";
 import {
   ACTION_ROW,
   fromRow,
@@ -118,7 +118,6 @@ export async function listActions(
     return { items: page.items.filter(isWanted), nextCursor: cursorAfter(page) };
   }
   const items: StoredAction[] = [];
-  const turn = takingTurns();
   const holdsPhrases = phraseTest(q);
   let [bytes, passedOver] = [0, 0];
   for (let rest = { ...filter, limit: limit + 1 }; ;) {
@@ -126,7 +125,7 @@ export async function listActions(
     // That there is another page must not tell of a masked value either, so one more is found first.
     const had = items.length;
     for (const stored of page.items) {
-      await turn();
+      await giveWay();
       if (!isFoundBy(q, stored.action)) continue;
       if (!holdsPhrases(stored.action) || !isWanted(stored)) {
         if (++passedOver < MOST_PASSED_OVER) continue;
@@ -223,11 +222,10 @@ export async function laterTitles(store: Store, ids: string[]): Promise<Map<stri
   const titles = new Map<string, string>();
   const candidates = await store.db.$queryRaw<{ id: string }[]>`
     ${seenAmong(store, Sight.whole, ids)} AND ${PUBLISHED_SINCE} IS NOT NULL`;
-  const turn = takingTurns();
   for (const { id } of candidates) {
     const { action } = (await findAction(store, Sight.whole, id)) ?? {};
     if (action?.maskedLater) titles.set(id, masked(action).title);
-    await turn();
+    await giveWay();
   }
   return titles;
 }

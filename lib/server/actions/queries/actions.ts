@@ -18,7 +18,7 @@ import type { Sight } from "../../db/sight";
 import { UnknownCommit } from "../../db/unknown-commit";
 import type { Context } from "../../runtime/context";
 import { Recent } from "../../runtime/recent";
-import { takingTurns } from "../../runtime/turns";
+import { giveWay } from "../../runtime/turns";
 import { isQuestion, noSuchAction, type Gate, type Result } from "../engine/gate";
 import { isHeld, type Waits } from "../engine/waits";
 import type { StoredAction } from "../records/action-row";
@@ -106,12 +106,11 @@ export class Actions {
   /** Each action's events, oldest first. */
   async events(sight: Sight, ids: string[]): Promise<Map<string, EventView[]>> {
     const views = new Map<string, EventView[]>(ids.map((id) => [id, []]));
-    const turn = takingTurns();
     for (let from = 0; from < ids.length; from += HISTORIES_A_READ) {
       const some = ids.slice(from, from + HISTORIES_A_READ);
       const events = await listEvents(this.context.store, sight, some);
       for (const [id, rows] of groupBy(events, ({ actionId }) => actionId)) {
-        await turn();
+        await giveWay();
         const shown = shownRows(rows);
         views.set(
           id,

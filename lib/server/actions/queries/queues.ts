@@ -11,7 +11,7 @@ import { stateOfMetric } from "../../../gate/figures/tally";
 import { targetAnswerOf } from "../../../gate/scope";
 import type { Sight } from "../../db/sight";
 import { readActiveVersions } from "../../policy/active-versions.store";
-import { takingTurns } from "../../runtime/turns";
+import { giveWay } from "../../runtime/turns";
 import type { ActionServices } from "../action-services";
 import { DAY_MS, readTallies, readTotals } from "../projections/tallies.store";
 import { badCursor } from "./actions";
@@ -65,7 +65,7 @@ export async function approvalsFor(
   let after: DeadlineCursor | null = seq ? { deadline: Number(deadline), seq: Number(seq) } : null;
 
   const { epoch } = await readActiveVersions(store.db);
-  const [items, turn] = [[] as ApprovalRow[], takingTurns()];
+  const items: ApprovalRow[] = [];
   for (
     let scanned = 0, bytes = 0;
     scanned < MAX_SCANNED && bytes < LIMITS.pageBytes;
@@ -75,7 +75,7 @@ export async function approvalsFor(
     const had = items.length;
     for (const stored of page.items) {
       if (items.length === limit) return { items, nextCursor: cursorOf(after) };
-      await turn();
+      await giveWay();
       const { action } = stored;
       const facts = await inForceCache.of(store.db, { agent: action.envelope.agent }, epoch);
       const approve = refuseApproval(action, facts, person)?.detail ?? true;

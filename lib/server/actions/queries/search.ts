@@ -17,7 +17,7 @@ import type { Evaluated } from "../../../policy/policy";
 import { readsSensitive } from "../../../policy/sensitive/sensitive";
 import type { Sight } from "../../db/sight";
 import { csvResponse, type CsvRow } from "../../routing/csv";
-import { mapInTurns, takingTurns } from "../../runtime/turns";
+import { giveWay, mapInTurns } from "../../runtime/turns";
 import type { ActionServices } from "../action-services";
 import type { StoredAction } from "../records/action-row";
 import { badCursor, getsRealValues } from "./actions";
@@ -104,7 +104,6 @@ async function sift(
     cause: null,
   };
   const startedAt = performance.now();
-  const turn = takingTurns();
   let last = filter.before ?? filter.after;
   for (;;) {
     const page = await listActions(store, sight, past({ ...filter, limit: LIMITS.pageSize }, last));
@@ -122,7 +121,7 @@ async function sift(
       searched.count += 1;
       searched.backTo = iso(stored.action.createdAt);
       last = stored.seq;
-      await turn();
+      await giveWay();
     }
     if (page.nextCursor === null) return { items, nextCursor: null, searched };
   }

@@ -22,7 +22,7 @@ import { readResumptions } from "../../actions/records/resumptions.store";
 import type { Sight } from "../../db/sight";
 import { activeHalts, halt } from "../../policy/halts";
 import type { Readmitting } from "../../runtime/readmit";
-import { takingTurns } from "../../runtime/turns";
+import { giveWay } from "../../runtime/turns";
 import { readRunHeads, runsOutOfSight } from "../summaries.store";
 import { followRunUndos } from "./follow";
 import { insertPlan, listPlans } from "./run-undos.store";
@@ -68,13 +68,12 @@ async function survey(
 
   const inForce = new Map<string, InForce>();
   const effects: Survey["effects"] = [];
-  const turn = takingTurns();
   for (const action of effectsAmong(actions)) {
     const { agent } = action.envelope;
     const facts = inForce.get(agent) ?? (await inForceCache.of(store.db, { agent }));
     inForce.set(agent, facts);
     effects.push({ action, ...standingOf(action, facts, person, clock.now()) });
-    await turn();
+    await giveWay();
   }
   return { actions, effects };
 }
@@ -95,7 +94,6 @@ export async function runUndoOf(
   const byId = new Map(surveyed.actions.map((action) => [action.id, action]));
   const needed = new Map<string, [agent: string, tool: string, gateway?: string]>();
   const effects: RunEffect[] = [];
-  const turn = takingTurns();
   for (const { action, ...standing } of surveyed.effects) {
     const { agent } = action.envelope;
     const { undoTool, status } = standing;
@@ -109,7 +107,7 @@ export async function runUndoOf(
       status: status === "undoable" && queued.has(action.id) ? "queued" : status,
       undo: undo ? { id: undo.id, state: undo.state, reason: undo.reason } : null,
     });
-    await turn();
+    await giveWay();
   }
   return {
     halt,

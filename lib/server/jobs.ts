@@ -18,7 +18,14 @@ export const JOBS: Record<string, Job<Services>> = {
     finish: ({ checks }) => checks.stop(),
   },
   "admission after a change": { everyMs: 250, round: ({ sweeper }) => sweeper.readmitAll() },
-  "reading a coming policy": { everyMs: LOOK_EVERY_MS, round: (it) => it.readComingPolicy() },
+  "reading policy ahead": {
+    everyMs: LOOK_EVERY_MS,
+    async round({ inForceCache, store, readComingPolicy }) {
+      // This also keeps the versions in force among those used last, while no agent calls.
+      await inForceCache.readAhead(store.db);
+      await readComingPolicy();
+    },
+  },
   "following nudges": { everyMs: 1000, round: ({ nudges }) => nudges.follow() },
   "looking after waiting requests": { everyMs: 1000, round: ({ waits }) => waits.lookAtAll() },
   "noting waiting agents": { everyMs: 5000, round: ({ waits }) => waits.saveSeen() },

@@ -17,7 +17,8 @@ export async function documentAt(db: Reads, version: number | null): Promise<Pol
 }
 
 export class CompiledVersions {
-  private readonly wholes = new Recent<number, Policy>(8);
+  /** Few, since a mebibyte of policy compiles to over 30 MB, and each collection of garbage walks them all. */
+  private readonly wholes = new Recent<number, Policy>(4);
   private readonly parts = new Recent<string, Policy>(10_000);
 
   whole(db: Reads, version: number | null): Promise<Policy> {

@@ -78,7 +78,7 @@ const checked = keeping(8, (source) => onSource("check", source));
 /** A stored version, which the checks added since do not bind. */
 export const documentOf = keeping(8, (source) => onSource("readAccepted", source));
 
-export const policyOf = keeping(4, async (source) => {
+export const policyOf = keeping(2, async (source) => {
   const document = await documentOf(source);
   await loadParsersFor(document);
   for (const steps = assembling(document); ; await giveWay()) {

@@ -1,4 +1,5 @@
 import { isRefusal, type Refusal } from "../../contract/http/problem";
+import { giveWay } from "../runtime/turns";
 
 const UNBUFFERED = "x-accel-buffering";
 
@@ -13,6 +14,7 @@ export function streamed<Part>(
 ): Response {
   const source: UnderlyingDefaultSource = {
     async pull(controller) {
+      await giveWay();
       let part = await parts.next();
       while (part.value === "") part = await parts.next();
       if (part.done) controller.close();

@@ -21,11 +21,15 @@ const restInLine = () =>
 /** For long work. Await what it returns between steps, and others get their turn every few milliseconds. */
 export function takingTurns(turnMs = 10): () => Promise<void> {
   let turnAt = busyMs();
+  // All who wait share the next turn. With one each, a pass would grow with their number.
+  let next: Promise<void> | undefined;
+  function begin() {
+    [turnAt, next] = [busyMs(), undefined];
+  }
   return async () => {
     const spent = busyMs() - turnAt;
-    if (spent < turnMs) return;
-    await (spent < LONG_STEP_MS ? yieldToOthers() : restInLine());
-    turnAt = busyMs();
+    if (spent >= LONG_STEP_MS) await restInLine().then(begin);
+    else if (spent >= turnMs) await (next ??= yieldToOthers().then(begin));
   };
 }
 

@@ -22,7 +22,7 @@ const plan = program
       .default("sqlite"),
   )
   .option("--seed <n>", "chooses the tasks, faults and decisions", atLeast(0), randomInt(1e6))
-  .option("--actions <n>", "how many actions", atLeast(1), 10_000)
+  .option("--actions <n>", "how many tasks, each of one action or more", atLeast(1), 10_000)
   .option(
     "--faults <n>",
     "how many kills, pauses, crashes, clock steps, publishes, restores and lost commits",

@@ -81,7 +81,11 @@ test("of two people who take or resolve one action, the second is told", async (
   await page.keyboard.press("Enter");
   await expect(summary(page)).toContainText("Resolved");
   await other.keyboard.press("Enter");
-  await expect(dialog(other).getByRole("alert")).toContainText("admin@example.com handled it");
+  // The refusal makes the page read the action again, which adds an alert of its own.
+  await expect(dialog(other).getByRole("alert")).toContainText([
+    "This action changed after you opened it",
+    "admin@example.com handled it",
+  ]);
 });
 
 test("a viewer reads the notes, and is offered nothing", async ({ gate, shop, signIn }) => {
